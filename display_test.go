@@ -1,0 +1,208 @@
+package gameloop_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	. "github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/looptest"
+)
+
+// settled is the number of frames that the loop may take to find a rhythm.
+const settled = 60
+
+func (r *rig) screen(config looptest.DisplayConfig) *looptest.Display {
+	r.tb.Helper()
+	screen, err := looptest.NewDisplay(r.clock, config)
+	must(r.tb, err)
+	return screen
+}
+
+// show plays frames on a screen that blocks, and returns each one's ticks.
+func (r *rig) show(screen *looptest.Display, frames int) (ticks []int) {
+	for range frames {
+		ticks = append(ticks, r.next())
+		screen.Present(r.frame.Time)
+	}
+	return ticks
+}
+
+func countOther(ticks []int, want int) (n int) {
+	for _, got := range ticks {
+		if got != want {
+			n++
+		}
+	}
+	return n
+}
+
+func eachSeed(t *testing.T, name string, test func(t *testing.T, seed uint64)) {
+	t.Helper()
+	for seed := range uint64(20) {
+		t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) { test(t, seed) })
+	}
+}
+
+func TestAlternatingFramesRunOneTickEach(t *testing.T) {
+	r := started(t, Config{TickRate: Hz(100), VSync: true})
+	for i := range 2000 {
+		if ticks := r.after(9900*us + time.Duration(i%2)*200*us); i >= settled {
+			equal(t, "ticks", ticks, 1)
+		}
+	}
+}
+
+func TestTicksNeverComeInPairs(t *testing.T) {
+	eachSeed(t, "120 on 240", func(t *testing.T, seed uint64) {
+		r := newRig(t, Config{TickRate: Hz(120), VSync: true})
+		ticks := r.show(r.screen(looptest.DisplayConfig{Rate: Hz(240), Jitter: ms, Seed: seed}), 5000)
+		for i := settled; i < len(ticks); i++ {
+			equal(t, "ticks in two frames", ticks[i-1]+ticks[i], 1)
+		}
+	})
+}
+
+func TestTicksAreEvenAtWholeFractionsOfTheTickRate(t *testing.T) {
+	for fps, want := range map[float64]int{60: 1, 30: 2, 20: 3, 15: 4} {
+		for _, jitter := range []time.Duration{0, 2 * ms, 4 * ms} {
+			eachSeed(t, fmt.Sprint(fps, "/", jitter), func(t *testing.T, seed uint64) {
+				r := newRig(t, Config{VSync: true})
+				ticks := r.show(r.screen(looptest.DisplayConfig{Rate: Hz(fps), Jitter: jitter, Seed: seed}), 3600)
+				equal(t, "uneven frames", countOther(ticks[settled:], want), 0)
+			})
+		}
+	}
+}
+
+func TestNearlyEqualRatesSlipOnlyAsOftenAsTheyMust(t *testing.T) {
+	eachSeed(t, "60 on 59.94", func(t *testing.T, seed uint64) {
+		r := newRig(t, Config{VSync: true})
+		ticks := r.show(r.screen(looptest.DisplayConfig{Rate: Hz(59.94), Jitter: 2 * ms, Seed: seed}), 3600)
+		near(t, "uneven frames", countOther(ticks[settled:], 1), 3, 1)
+	})
+}
+
+func TestMotionIsAHundredTimesSmootherOnAnyDisplay(t *testing.T) {
+	for _, hz := range []float64{50, 59.94, 60, 75, 90, 120, 143.98, 165, 240} {
+		for _, missed := range []float64{0, 0.01, 0.1} {
+			eachSeed(t, fmt.Sprint(hz, "/", missed), func(t *testing.T, seed uint64) {
+				display := looptest.DisplayConfig{Rate: Hz(hz), Jitter: min(2*ms, Hz(hz).Period()/3), Seed: seed}
+				score := func(config Config) (time.Duration, Stats) {
+					r := newRig(t, config)
+					screen := r.screen(display)
+					r.show(screen, 3600)
+					return screen.AnimationError(75), r.Stats()
+				}
+				measured, _ := score(Config{FrameRate: Unlimited})
+				display.Missed = missed
+				smoothed, stats := score(Config{VSync: true})
+				near(t, "animation error", smoothed, 0, measured/100)
+				near(t, "RefreshRate", stats.RefreshRate, hz, 0.01)
+				equal(t, "Locked", stats.Locked, true)
+			})
+		}
+	}
+}
+
+func TestMoveToAnotherMonitor(t *testing.T) {
+	for _, move := range [][2]float64{{60, 144}, {144, 60}, {60, 120}, {120, 60}, {60, 59.94}, {60, 75}, {240, 50}, {165, 144}} {
+		eachSeed(t, fmt.Sprint(move), func(t *testing.T, seed uint64) {
+			r := newRig(t, Config{VSync: true})
+			r.show(r.screen(looptest.DisplayConfig{Rate: Hz(move[0]), Jitter: 1500 * us, Seed: seed}), 2000)
+			second := r.screen(looptest.DisplayConfig{Rate: Hz(move[1]), Jitter: 1500 * us, Seed: seed})
+			r.show(second, 3000)
+			near(t, "RefreshRate", r.Stats().RefreshRate, move[1], 0.01)
+			near(t, "animation error", second.AnimationError(90), 0, 12*us)
+			near(t, "game time", r.frame.Time, r.clock.Now()-Hz(move[1]).Period(), 20*ms)
+		})
+	}
+}
+
+func TestCoarseClockDoesNotHideTheRhythm(t *testing.T) {
+	for _, hz := range []float64{50, 59.94, 100.02, 125.1, 143.98, 165, 240} {
+		r := started(t, Config{VSync: true})
+		period := float64(time.Second) / hz
+		for i := range 3000 {
+			r.at(time.Duration(float64(i+1) * period).Truncate(ms))
+			if i > 500 {
+				near(t, fmt.Sprint("Delta at ", hz), r.frame.Delta, time.Duration(period), 120*us)
+			}
+		}
+	}
+}
+
+func TestVariableRefreshIsLeftAlone(t *testing.T) {
+	for _, spread := range []time.Duration{100 * us, ms, 8 * ms} {
+		eachSeed(t, spread.String(), func(t *testing.T, seed uint64) {
+			r := started(t, Config{VSync: true})
+			random, changed := rand.New(rand.NewPCG(seed, 1)), 0
+			for range 3600 {
+				r.after(9*ms + time.Duration(random.Int64N(int64(spread))))
+				if (r.frame.Delta - r.frame.RealDelta).Abs() > 1 {
+					changed++
+				}
+			}
+			near(t, "frames whose delta was changed", changed, 0, 3600/25)
+		})
+	}
+}
+
+func TestSmoothedTimeDoesNotDriftInADay(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs five million frames")
+	}
+	r := newRig(t, Config{VSync: true})
+	screen := r.screen(looptest.DisplayConfig{Rate: Hz(59.94), Jitter: 4 * ms, Missed: 0.01})
+	for frame := range r.clock.Run(r.Loop, 24*time.Hour) {
+		if r.take(frame); (frame.Time + r.dropped - r.clock.Now()).Abs() > 20*ms {
+			t.Fatalf("game time %v at %v", frame.Time, r.clock.Now())
+		}
+		screen.Present(frame.Time)
+	}
+}
+
+func TestHintHelpsAndAWrongOneDoesNoHarm(t *testing.T) {
+	play := func(hint Rate) (lockedAt int, score time.Duration) {
+		r := newRig(t, Config{VSync: true, RefreshHint: hint})
+		screen := r.screen(looptest.DisplayConfig{Rate: Hz(59.94), Jitter: 2 * ms})
+		for ; !r.Stats().Locked && lockedAt < 1000; lockedAt++ {
+			r.show(screen, 1)
+		}
+		r.show(screen, 3000)
+		return lockedAt, screen.AnimationError(95)
+	}
+	plainFrames, plainScore := play(Rate{})
+	hintedFrames, _ := play(Hz(60))
+	near(t, "frames to lock with a hint", hintedFrames, plainFrames/2, 3)
+	for _, wrong := range []float64{1, 30, 50, 61, 120, 144, 1e6} {
+		frames, score := play(Hz(wrong))
+		equal(t, fmt.Sprint("no harm from ", wrong), frames <= plainFrames && score <= plainScore+us, true)
+	}
+}
+
+func TestDisplayLock(t *testing.T) {
+	play := func(tps, hz, tolerance float64) *rig {
+		r := newRig(t, Config{TickRate: Hz(tps), VSync: true, DisplayLock: tolerance})
+		r.show(r.screen(looptest.DisplayConfig{Rate: Hz(hz)}), 6001)
+		return r
+	}
+	for _, c := range []struct {
+		tps, hz, tolerance float64
+		ticks              int
+		speed              float64
+	}{
+		{60.0988, 60, 0, 6009, 1}, {60.0988, 60, 0.01, 6000, 0.99836}, {60.0988, 60, 0.001, 6009, 1},
+		{60.0988, 120, 0.01, 3000, 0.99836}, {120.2, 60, 0.01, 12000, 0.99834}, {60.0988, 144, 0.01, 2504, 1},
+	} {
+		r := play(c.tps, c.hz, c.tolerance)
+		equal(t, fmt.Sprint("ticks for ", c), r.ticks, c.ticks)
+		near(t, "DisplaySpeed", r.Stats().DisplaySpeed, c.speed, 1e-5)
+	}
+	eachSeed(t, "jitter", func(t *testing.T, seed uint64) {
+		r := newRig(t, Config{TickRate: Ratio(4194304, 70224), VSync: true, DisplayLock: 0.01})
+		ticks := r.show(r.screen(looptest.DisplayConfig{Jitter: 3 * ms, Seed: seed}), 6000)
+		equal(t, "uneven frames", countOther(ticks[settled:], 1), 0)
+	})
+}

@@ -1,0 +1,67 @@
+package gameloop
+
+import "time"
+
+const (
+	// No display in use refreshes in under a millisecond, and a swap chain
+	// takes only a few frames to fill.
+	blockingTime    = time.Millisecond
+	framesToEngage  = 30
+	framesToRelease = 3
+
+	// A host that blocks again may be woken so close to each refresh that it
+	// seems not to. Now and then a few frames start late enough to show it,
+	// yet still on time.
+	probeEvery = 64
+	probeDelay = 1500 * time.Microsecond
+)
+
+// A fallback caps a loop whose host was expected to wait for vsync and does
+// not, as when a driver ignores it or the window is covered.
+type fallback struct {
+	allowed bool // no FrameRate is set
+	on      bool
+	streak  int // calls in a row that speak for switching
+	frames  uint
+}
+
+// watchForBlocking takes the time that the host spent since its last call.
+func (d *display) watchForBlocking(s *schedule, busy, elapsed time.Duration, wake wakeUp) {
+	f := &d.fallback
+	blocked := busy >= blockingTime
+	// A host that sleeps until Due is keeping our cap, not the display's pace.
+	if late := s.lateness(elapsed); f.on && !wake.byNext && late >= 0 && late <= s.window {
+		blocked = false
+	}
+	f.frames++
+	f.streak++
+	switch {
+	case blocked != f.on:
+		f.streak = 0
+	case f.on && f.streak == framesToRelease:
+		*f = fallback{allowed: true}
+		s.replan(fine{})
+	case f.streak == framesToEngage:
+		*f = fallback{allowed: true, on: true}
+		s.replan(d.fallbackPeriod())
+	}
+}
+
+// fallbackPeriod is the display's if that is known. A hint is trusted only
+// within the range of real displays, so that a wrong one does no harm.
+func (d *display) fallbackPeriod() fine {
+	switch {
+	case d.rhythm.Period() >= float64(2*blockingTime):
+		return fineOf(min(d.rhythm.Period(), float64(time.Second/50)))
+	case d.hint.ns >= 2*blockingTime && d.hint.ns <= time.Second/50:
+		return d.hint
+	}
+	return sixty.period()
+}
+
+func (f *fallback) probe(s *schedule) time.Duration {
+	if f.frames%probeEvery >= probeEvery-2*framesToRelease {
+		return min(probeDelay, s.window)
+	}
+	return 0
+}

@@ -1,0 +1,48 @@
+package gameloop
+
+import "time"
+
+// A Frame is one turn of the loop, usually one picture.
+type Frame struct {
+	_ struct{}
+
+	Index     int64         // from 0
+	Delta     time.Duration // game time since the last frame
+	RealDelta time.Duration // measured time since the last frame, untouched
+	Time      time.Duration // game time
+	Dropped   time.Duration // real time given up in this frame
+	Alpha     float64       // 0..1: draw at previous + (current - previous) * Alpha
+	Slow      bool          // the loop keeps falling behind
+}
+
+// A Tick is one step of the simulation.
+type Tick struct {
+	Index int64         // from 0
+	Delta time.Duration // the same for every fixed tick
+	Time  time.Duration // game time at the end of this tick, exact
+
+	// From and To are the stretch of the loop's clock that this tick stands
+	// for. Each tick begins where the last one ended, so an event stamped t
+	// belongs to the one tick with From < t <= To.
+	From, To time.Duration
+
+	// carry is the nanosecond by which this tick outlasts the rounded Delta.
+	carry time.Duration
+}
+
+// Timing says where the time went between the start of one frame and the
+// start of the next. See [Loop.Observe].
+type Timing struct {
+	_ struct{}
+
+	Index     int64         // of the frame that has finished
+	RealDelta time.Duration // its length: TickTime + DrawTime + WaitTime
+	Delta     time.Duration // the game time that this length became
+	Dropped   time.Duration // the real time given up at its end
+	Ticks     int64         // how many ticks it ran
+
+	TickTime time.Duration // inside [Loop.Ticks]
+	DrawTime time.Duration // the rest of the frame, including any waiting done by the host
+	WaitTime time.Duration // inside [Loop.Next]
+	Late     time.Duration // how late the wake-up that ended it was
+}

@@ -1,0 +1,117 @@
+package gameloop
+
+import (
+	"iter"
+	"time"
+)
+
+// limit returns how much of the time that passed a frame takes in, and how
+// much it drops.
+func (l *Loop) limit(passed fine, planned time.Duration) (fine, time.Duration) {
+	excess := max(passed.ns-planned-l.plan.maxLag, 0)
+	passed.ns -= excess
+	return passed, excess
+}
+
+// skipPause leaves out the time spent paused. That includes a long gap before
+// the first frame after a pause, as a host may stop calling during one.
+func (l *Loop) skipPause(passed fine, stalled time.Duration) fine {
+	l.plan.resumed = false
+	switch {
+	case l.plan.paused, stalled > 0 && !l.schedule.capped():
+		return fine{}
+	case l.schedule.capped() && l.schedule.period.less(passed):
+		return l.schedule.period
+	}
+	return passed
+}
+
+// applyTickRate returns the real time dropped by a change of rate. While
+// paused the change waits for a tick, so that Alpha holds still.
+func (l *Loop) applyTickRate() time.Duration {
+	if l.plan.paused && l.settings.steps == 0 && l.stepper.step.ns != 0 {
+		return 0
+	}
+	l.plan.newStep = false
+	return l.stepper.setStep(l.plan.step)
+}
+
+// runGameTime turns real time into due ticks, and returns the frame's Delta.
+func (l *Loop) runGameTime(delta fine, mayStep bool) time.Duration {
+	s, p := &l.stepper, &l.plan
+	before := s.time.ns
+	if p.vsync {
+		delta = l.display.steady(delta, s, p)
+	}
+	if p.speed != 1 {
+		delta = delta.scale(p.speed)
+	}
+	if p.variable {
+		s.addVariable(delta)
+	} else {
+		s.addFixed(delta, p.vsync || l.schedule.capped())
+	}
+	l.single, l.halted = p.paused && mayStep && l.settings.steps > 0, false
+	if l.single {
+		l.settings.steps--
+		s.addSingle()
+		s.speed, delta = 1, s.step
+	} else if p.speed > 0 {
+		s.speed = p.speed
+	}
+	if s.time.ns == maxDuration {
+		return delta.ns
+	}
+	return s.time.ns - before
+}
+
+func (l *Loop) alpha() float64 {
+	if l.plan.variable {
+		return 1
+	}
+	return l.stepper.alpha()
+}
+
+// missedPlan reports whether a frame came so late that it runs more ticks than
+// its cap planned.
+func (l *Loop) missedPlan(passed, late time.Duration) bool {
+	s := &l.schedule
+	return late > s.window && passed > max(s.period.ns, l.stepper.step.ns)+s.window
+}
+
+// backlogGrew is missedPlan for a loop without a cap, whose last frame had
+// dueBefore ticks.
+func (l *Loop) backlogGrew(passed time.Duration, dueBefore int64) bool {
+	switch {
+	case l.schedule.capped() || l.stepper.due < 2:
+		return false
+	case l.plan.vsync && l.display.rhythm.Locked():
+		return float64(passed) > 1.5*max(l.display.rhythm.Period(), float64(l.stepper.step.ns))
+	}
+	return dueBefore > 0 && l.stepper.due > dueBefore+1+dueBefore/4
+}
+
+// Ticks yields the ticks that are due in this frame. A tick that has been
+// yielded has run. Those still untaken when the next frame begins are given up
+// and count as Dropped, so a title screen may ignore Ticks, and a high speed
+// with a break means "as fast as possible".
+func (l *Loop) Ticks() iter.Seq[Tick] {
+	// A method value here would allocate on every frame.
+	return func(yield func(Tick) bool) { l.runTicks(yield) }
+}
+
+func (l *Loop) runTicks(yield func(Tick) bool) {
+	if l.stepper.due == 0 || l.halted {
+		return
+	}
+	s, began, pauses := &l.stepper, l.clock.Now(), l.pauses.Load()
+	var tick Tick // Filled in place: a literal is copied once more, which stalls the CPU.
+	for more := true; more && s.due > 0 && !l.halted; {
+		tick.Index = l.ticks.Add(1) - 1
+		l.ticksRun++
+		s.take(&tick, l.single)
+		more = yield(tick)
+		l.halted = l.pauses.Load() != pauses && l.Paused()
+	}
+	l.tickTime += l.clock.Now() - began
+}

@@ -1,0 +1,115 @@
+package looptest
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/gameloop-go/gameloop"
+)
+
+// settlingFrames are left out of the score, while the loop finds the rhythm.
+const settlingFrames = 60
+
+// DisplayConfig describes a simulated screen. The zero value is a perfect 60 Hz.
+type DisplayConfig struct {
+	_ struct{}
+
+	// Rate is the refresh rate. The default is 60.
+	Rate gameloop.Rate
+
+	// Jitter is the most by which the game wakes after a refresh.
+	Jitter time.Duration
+
+	// Missed is the share of frames, from 0 to 1, that miss their refresh.
+	Missed float64
+
+	// VariableRefresh shows each frame as soon as it is ready, but no faster
+	// than Rate.
+	VariableRefresh bool
+
+	// IgnoreVSync shows each frame at once and never blocks, as some drivers do.
+	IgnoreVSync bool
+
+	// Seed chooses the jitter and the missed refreshes.
+	Seed uint64
+}
+
+// A Display is a simulated screen on a virtual clock, for one goroutine.
+type Display struct {
+	config DisplayConfig
+	clock  *Clock
+	random *rand.Rand
+	origin time.Duration
+
+	frames         int
+	shown, content time.Duration // of the last frame
+	errors         []time.Duration
+}
+
+// NewDisplay returns a screen that has just refreshed.
+func NewDisplay(clock *Clock, config DisplayConfig) (*Display, error) {
+	if config.Rate == (gameloop.Rate{}) {
+		config.Rate = gameloop.Hz(60)
+	}
+	switch hz := config.Rate.Hz(); {
+	case clock == nil:
+		return nil, errors.New("looptest: a display needs a clock")
+	case !(hz >= 1 && hz <= 10_000):
+		return nil, fmt.Errorf("looptest: Rate must be between 1 and 10,000 Hz, not %v", config.Rate)
+	case config.Jitter < 0 || config.Jitter > time.Second:
+		return nil, fmt.Errorf("looptest: Jitter must be between 0 and 1s, not %v", config.Jitter)
+	case !(config.Missed >= 0 && config.Missed <= 1):
+		return nil, fmt.Errorf("looptest: Missed must be between 0 and 1, not %v", config.Missed)
+	}
+	random := rand.New(rand.NewPCG(config.Seed, 0))
+	return &Display{config: config, clock: clock, random: random, origin: clock.Now(), shown: clock.Now()}, nil
+}
+
+// Present stands in for a buffer swap: it moves the clock on until the frame
+// is on the screen, and returns when that was. gameTime is the moment that the
+// picture shows: Frame.Time if the game interpolates, and otherwise the Time of
+// its last tick.
+func (d *Display) Present(gameTime time.Duration) (shown time.Duration) {
+	shown = d.nextRefresh()
+	if !d.config.IgnoreVSync {
+		d.clock.reach(shown + time.Duration(d.random.Int64N(int64(d.config.Jitter)+1)))
+	}
+	if d.frames++; d.frames > settlingFrames {
+		d.errors = append(d.errors, (gameTime - d.content - (shown - d.shown)).Abs())
+	}
+	d.shown, d.content = shown, gameTime
+	return shown
+}
+
+func (d *Display) nextRefresh() time.Duration {
+	now := d.clock.Now()
+	if d.config.IgnoreVSync {
+		return now
+	}
+	period, missed := float64(time.Second)/d.config.Rate.Hz(), 0.0
+	if d.random.Float64() < d.config.Missed {
+		missed = 1
+	}
+	if d.config.VariableRefresh {
+		return max(now, d.shown+d.config.Rate.Period()) + time.Duration(missed*period)
+	}
+	// The extra nanosecond keeps a rounded-down refresh from counting twice.
+	next := math.Floor(float64(now-d.origin+1)/period) + 1 + missed
+	return d.origin + time.Duration(math.Round(next*period))
+}
+
+// AnimationError returns a percentile, from 0 to 100, of how far the game time
+// between two pictures was from the time between their showing. It leaves out
+// the first 60 frames, and is zero until there are more. Motion looks smooth
+// when the 95th percentile is well under a millisecond.
+func (d *Display) AnimationError(percentile float64) time.Duration {
+	if len(d.errors) == 0 || math.IsNaN(percentile) {
+		return 0
+	}
+	slices.Sort(d.errors)
+	return d.errors[int(math.Round(min(max(percentile, 0), 100)/100*float64(len(d.errors)-1)))]
+}

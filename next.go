@@ -1,0 +1,120 @@
+package gameloop
+
+import (
+	"context"
+	"iter"
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/wait"
+)
+
+const drivenTwice = "gameloop: the loop is already being driven; only one goroutine at a time may use Frames or Next"
+
+// Frames yields a frame whenever one is due, until the caller breaks, ctx ends
+// or the clock returns an error. It may be ranged over again afterwards, but
+// panics if the loop is being driven already.
+func (l *Loop) Frames(ctx context.Context) iter.Seq[Frame] {
+	return func(yield func(Frame) bool) { l.runFrames(ctx, yield) }
+}
+
+func (l *Loop) runFrames(ctx context.Context, yield func(Frame) bool) {
+	if l.waiting.Load() || !l.ranging.CompareAndSwap(false, true) {
+		panic(drivenTwice)
+	}
+	defer l.ranging.Store(false)
+	defer l.closeSleeper()
+	for {
+		frame, err := l.Next(ctx)
+		if err != nil || !yield(frame) {
+			return
+		}
+	}
+}
+
+// Next waits until a frame is due, then begins it. Cancelling ctx ends the
+// wait at once with the context's error.
+func (l *Loop) Next(ctx context.Context) (Frame, error) {
+	if !l.waiting.CompareAndSwap(false, true) {
+		panic(drivenTwice)
+	}
+	defer l.waiting.Store(false)
+	if err := ctx.Err(); err != nil {
+		return Frame{}, err
+	}
+
+	ready := l.clock.Now()
+	now, until := ready, l.wakeTime(ready)
+	for l.schedule.last <= now && now < until {
+		if err := l.sleep(ctx, until); err != nil {
+			return Frame{}, err
+		}
+		before := now
+		now, until = l.clock.Now(), l.wakeTime(ready)
+		if now == before && subClamped(until, now) <= l.schedule.window {
+			break // The clock is too coarse to get any closer.
+		}
+	}
+	l.advanceTo(now, wakeUp{
+		byNext: true,
+		waited: max(subClamped(now, ready), 0),
+		late:   subClamped(now, max(until, ready)),
+	})
+	return l.frame, nil
+}
+
+// Due returns when the next frame should begin on the loop's clock, for a
+// timer in a select or a request to repaint. It may be in the past.
+func (l *Loop) Due() time.Duration {
+	l.takeChanges()
+	if !l.started {
+		return l.clock.Now()
+	}
+	return l.schedule.due(l.plan.paused)
+}
+
+// wakeTime is when Next should begin a frame for a host that was ready at ready.
+func (l *Loop) wakeTime(ready time.Duration) time.Duration {
+	l.takeChanges()
+	switch {
+	case !l.started:
+		return ready
+	case l.plan.vsync:
+		return l.display.wakeTime(&l.schedule, ready, l.plan.paused)
+	}
+	return l.schedule.due(l.plan.paused)
+}
+
+func (l *Loop) takeChanges() {
+	if l.changed.Load() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.replan()
+	}
+}
+
+// sleep may return early. On the system clock it does so when a setting changes.
+func (l *Loop) sleep(ctx context.Context, until time.Duration) error {
+	system, ok := l.clock.(*systemClock)
+	if !ok {
+		if err := l.clock.SleepUntil(ctx, until); err != nil {
+			return err
+		}
+		return ctx.Err()
+	}
+	if l.sleeper == nil {
+		l.mu.Lock()
+		l.sleeper = wait.NewSleeper()
+		l.mu.Unlock()
+		return nil // A change just now had nothing to wake, so look again.
+	}
+	if l.plan.paused {
+		return l.sleeper.Until(ctx, until, wait.NoSpin)
+	}
+	return l.sleeper.Until(ctx, until, system.spin)
+}
+
+func (l *Loop) closeSleeper() {
+	if l.sleeper != nil {
+		l.sleeper.Close()
+	}
+}

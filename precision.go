@@ -1,0 +1,55 @@
+package gameloop
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Precision trades CPU for punctuality when the system clock waits. As text it
+// is "balanced", "low-power" or "precise".
+type Precision int
+
+const (
+	// Balanced sleeps, then spins for the short time by which the system
+	// usually wakes late: at most 2.5% of the wait.
+	Balanced Precision = iota
+
+	// LowPower never spins. It suits batteries and servers.
+	LowPower
+
+	// Precise spins long enough to cover rare late wake-ups as well: at most
+	// 25% of the wait.
+	Precise
+)
+
+var precisionNames = []string{Balanced: "balanced", LowPower: "low-power", Precise: "precise"}
+
+func (p Precision) check() error {
+	if p < 0 || int(p) >= len(precisionNames) {
+		return fmt.Errorf("gameloop: Precision must be Balanced, LowPower or Precise, not %d", int(p))
+	}
+	return nil
+}
+
+// String returns the precision's name.
+func (p Precision) String() string {
+	if p.check() != nil {
+		return "Precision(" + strconv.Itoa(int(p)) + ")"
+	}
+	return precisionNames[p]
+}
+
+// MarshalText implements [encoding.TextMarshaler].
+func (p Precision) MarshalText() ([]byte, error) { return []byte(p.String()), p.check() }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (p *Precision) UnmarshalText(text []byte) error {
+	i := slices.Index(precisionNames, strings.ToLower(strings.TrimSpace(string(text))))
+	if i < 0 {
+		return fmt.Errorf("gameloop: precision %.64q: write balanced, low-power or precise", text)
+	}
+	*p = Precision(i)
+	return nil
+}

@@ -1,0 +1,169 @@
+package gameloop
+
+import (
+	"cmp"
+	"time"
+)
+
+// settings is what any goroutine may change. Loop.mu guards it.
+type settings struct {
+	speed    float64
+	maxLag   time.Duration
+	steps    int64 // queued calls of Step
+	variable bool
+	vsync    bool
+	paused   bool
+	resumed  bool // since the last frame
+	resync   bool
+
+	tickRate    Rate
+	frameRate   Rate // zero: the default
+	refreshHint Rate
+	displayLock float64
+}
+
+// frameCap resolves the default frame rate.
+func (s *settings) frameCap() Rate {
+	if s.vsync {
+		return s.frameRate.or(unlimited)
+	}
+	return s.frameRate.or(s.tickRate)
+}
+
+// change edits the settings and tells the driver, even one that is asleep.
+func (l *Loop) change(edit func(*settings)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before := l.settings
+	edit(&l.settings)
+	if l.settings == before {
+		return
+	}
+	if l.settings.vsync && l.display == nil {
+		l.display = new(display)
+	}
+	l.changed.Store(true)
+	if l.sleeper != nil {
+		l.sleeper.Wake()
+	}
+}
+
+// changeUnless applies edit only if its value passed the check that gave err.
+func (l *Loop) changeUnless(err error, edit func(*settings)) error {
+	if err == nil {
+		l.change(edit)
+	}
+	return err
+}
+
+func (l *Loop) current() settings {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.settings
+}
+
+// SetTickRate changes the rate of the simulation. Progress toward the next
+// tick is kept, up to one new step; any more is dropped, not run as a burst.
+func (l *Loop) SetTickRate(r Rate) error {
+	return l.changeUnless(r.check("TickRate"), func(s *settings) { s.tickRate = r.or(sixty) })
+}
+
+// SetFrameRate changes the cap on frames. The zero Rate restores the default.
+func (l *Loop) SetFrameRate(r Rate) error {
+	return l.changeUnless(checkFrameRate(r), func(s *settings) { s.frameRate = r })
+}
+
+// SetVariable switches between a fixed step and one tick a frame.
+func (l *Loop) SetVariable(on bool) { l.change(func(s *settings) { s.variable = on }) }
+
+// SetVSync says whether the host waits for the display.
+func (l *Loop) SetVSync(on bool) { l.change(func(s *settings) { s.vsync = on }) }
+
+// SetMaxLag changes the most lateness that one frame catches up. Zero restores
+// the default.
+func (l *Loop) SetMaxLag(d time.Duration) error {
+	return l.changeUnless(checkMaxLag(d), func(s *settings) { s.maxLag = cmp.Or(d, defaultMaxLag) })
+}
+
+// SetSpeed sets how fast game time runs, from 0 to 1000. It changes how many
+// fixed ticks run, never their size, so results do not depend on it.
+func (l *Loop) SetSpeed(speed float64) error {
+	return l.changeUnless(checkRange("Speed", speed, highestSpeed), func(s *settings) { s.speed = speed })
+}
+
+// SetRefreshHint changes [Config].RefreshHint, as when a window moves to
+// another monitor.
+func (l *Loop) SetRefreshHint(r Rate) error {
+	return l.changeUnless(r.check("RefreshHint"), func(s *settings) { s.refreshHint = r })
+}
+
+// SetDisplayLock changes [Config].DisplayLock.
+func (l *Loop) SetDisplayLock(tolerance float64) error {
+	return l.changeUnless(checkDisplayLock(tolerance), func(s *settings) { s.displayLock = tolerance })
+}
+
+// Pause stops game time. Frames keep coming, at no more than 60 a second from
+// [Loop.Next], so that events are still handled. Called during a tick, it ends
+// that frame's ticks. Pauses do not nest.
+func (l *Loop) Pause() {
+	l.change(func(s *settings) {
+		if !s.paused {
+			s.paused = true
+			l.pauses.Add(1)
+		}
+	})
+}
+
+// Resume ends a pause and forgets any steps still queued.
+func (l *Loop) Resume() {
+	l.change(func(s *settings) {
+		if s.paused {
+			s.paused, s.resumed, s.steps = false, true, 0
+		}
+	})
+}
+
+// Step runs one tick in the next frame of a paused loop. Calls queue, one a
+// frame, and are ignored unless the loop is paused.
+func (l *Loop) Step() {
+	l.change(func(s *settings) {
+		if s.paused {
+			s.steps++
+		}
+	})
+}
+
+// Resync forgets the time since the last frame, as after loading a level: the
+// next frame has a zero Delta and drops nothing.
+func (l *Loop) Resync() { l.change(func(s *settings) { s.resync = true }) }
+
+// TickRate returns the rate of the simulation.
+func (l *Loop) TickRate() Rate { return l.current().tickRate }
+
+// FrameRate returns the cap in force. By default that is the tick rate, or
+// with VSync [Unlimited].
+func (l *Loop) FrameRate() Rate {
+	s := l.current()
+	return s.frameCap()
+}
+
+// Variable reports whether the loop runs one tick a frame.
+func (l *Loop) Variable() bool { return l.current().variable }
+
+// VSync reports whether the loop expects its host to wait for the display.
+func (l *Loop) VSync() bool { return l.current().vsync }
+
+// MaxLag returns the most lateness that one frame catches up.
+func (l *Loop) MaxLag() time.Duration { return l.current().maxLag }
+
+// Speed returns how fast game time runs; 1 is real time.
+func (l *Loop) Speed() float64 { return l.current().speed }
+
+// RefreshHint returns the hint given, not the measured rate in [Stats].
+func (l *Loop) RefreshHint() Rate { return l.current().refreshHint }
+
+// DisplayLock returns the tolerance for running in step with the display.
+func (l *Loop) DisplayLock() float64 { return l.current().displayLock }
+
+// Paused reports whether the loop is paused.
+func (l *Loop) Paused() bool { return l.current().paused }

@@ -1,0 +1,59 @@
+package gameloop_test
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	. "github.com/gameloop-go/gameloop"
+)
+
+func TestRepeatingTimerLosesNoFiring(t *testing.T) {
+	timer := Repeat(10 * ms)
+	for _, want := range []int{33, 33, 33, 34} {
+		equal(t, "firings", timer.Advance(Tick{Delta: 333 * ms}), want)
+	}
+	equal(t, "Remaining", timer.Remaining(), 8*ms)
+	timer.Stop()
+	equal(t, "firings once stopped", timer.Advance(Tick{Delta: time.Hour}), 0)
+	equal(t, "a zero period panics", panics(func() { Repeat(0) }), true)
+}
+
+func TestTimersFireOnTheExactTickAndFollowPauseAndSpeed(t *testing.T) {
+	r := started(t, Config{})
+	once, every := After(time.Second), Repeat(100*ms)
+	play := func(d time.Duration) (onceFired, everyFired int) {
+		for range r.clock.Run(r.Loop, d) {
+			for tick := range r.Ticks() {
+				onceFired += once.Advance(tick)
+				if n := every.Advance(tick); n > 0 {
+					everyFired += n
+					equal(t, "the tick that fired", tick.Index%6, 5)
+				}
+			}
+		}
+		return onceFired, everyFired
+	}
+	pair := func(a, b int) [2]int { return [2]int{a, b} }
+	equal(t, "in a second", pair(play(time.Second)), pair(1, 10))
+	equal(t, "Running", once.Running(), false)
+	r.Pause()
+	equal(t, "while paused", pair(play(time.Second)), pair(0, 0))
+	r.Resume()
+	must(t, r.SetSpeed(3))
+	equal(t, "at triple speed", pair(play(time.Second)), pair(0, 30))
+}
+
+func TestInterpolated(t *testing.T) {
+	var v Interpolated
+	v.Set(10)
+	v.Set(20)
+	equal(t, "At", v.At(0.25), 12.5)
+	v.Teleport(500)
+	equal(t, "At after a teleport", v.At(0.25), 500)
+
+	v.Teleport(2*math.Pi - 0.1)
+	v.Set(0.1)
+	near(t, "AngleAt across zero", v.AngleAt(0.5), 0, 1e-12)
+	equal(t, "AngleAt(1)", v.AngleAt(1), v.Value())
+}
