@@ -9,8 +9,8 @@ import (
 	. "github.com/gameloop-go/gameloop"
 )
 
-// BenchmarkFrame is AdvanceTo and one tick. The virtual clock costs next to
-// nothing to read, so "fixed" is the loop's own cost, and "vsync" adds smoothing.
+// BenchmarkFrame is AdvanceTo and one tick, with 1.5 ms of jitter. The virtual
+// clock costs next to nothing to read. "vsync" is "uncapped" plus smoothing.
 func BenchmarkFrame(b *testing.B) {
 	var jitter [1024]time.Duration
 	for i := range jitter {
@@ -20,11 +20,17 @@ func BenchmarkFrame(b *testing.B) {
 		name string
 		loop *Loop
 	}{
-		{"fixed", newRig(b, Config{}).Loop},
+		{"default", newRig(b, Config{}).Loop},
+		{"uncapped", newRig(b, Config{FrameRate: Unlimited}).Loop},
 		{"vsync", newRig(b, Config{VSync: true}).Loop},
 		{"system-clock", mustNew(b, Config{})},
 	} {
 		var frames uint64
+		// Starting mid-tick keeps the jitter from making frames of 0 and 2 ticks.
+		if c.loop.FrameRate() == Unlimited {
+			c.loop.AdvanceTo(-time.Second / 40)
+		}
+		c.loop.AdvanceTo(0)
 		b.Run(c.name, func(b *testing.B) {
 			b.ReportAllocs()
 			ticks := 0

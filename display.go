@@ -40,14 +40,12 @@ func (d *display) restart(now time.Duration) {
 	d.lastCall = now
 }
 
-// frameStart returns when the refresh that let the host call happened, and
-// whether that is too early for the cap.
-func (d *display) frameStart(s *schedule, now time.Duration, wake wakeUp) (start fine, early bool) {
-	elapsed := s.since(now)
+// observe takes in a call from the host, whether or not it begins a frame.
+func (d *display) observe(s *schedule, now time.Duration, wake wakeUp) {
 	gap := max(subClamped(now, d.lastCall), 0)
 	d.lastCall = now
 	if busy := gap - wake.waited; d.fallback.on || d.fallback.allowed && busy < blockingTime {
-		d.watchForBlocking(s, busy, elapsed, wake)
+		d.watchForBlocking(s, busy, s.since(now), wake)
 	} else {
 		d.fallback.streak = 0
 	}
@@ -57,10 +55,11 @@ func (d *display) frameStart(s *schedule, now time.Duration, wake wakeUp) (start
 	} else {
 		d.rhythm.Observe(gap)
 	}
+}
 
-	if !d.rhythm.Locked() {
-		return s.startOf(elapsed), s.lateness(elapsed) < -s.period.ns/4
-	}
+// refreshBefore returns when the refresh that let the host call happened, and
+// whether that is too early for the cap. The rhythm must be locked.
+func (d *display) refreshBefore(s *schedule, elapsed time.Duration) (start fine, early bool) {
 	elapsed -= time.Duration(d.rhythm.Lag())
 	return whole(elapsed), s.capped() && s.lateness(elapsed) < -d.leeway(s)
 }

@@ -5,12 +5,16 @@ import (
 	"time"
 )
 
-// limit returns how much of the time that passed a frame takes in, and how
-// much it drops.
-func (l *Loop) limit(passed fine, planned time.Duration) (fine, time.Duration) {
-	excess := max(passed.ns-planned-l.plan.maxLag, 0)
-	passed.ns -= excess
-	return passed, excess
+// dropTime gives up untaken ticks and applies a new tick rate, and adds what
+// that costs to the frame's Dropped.
+func (l *Loop) dropTime() {
+	if l.stepper.due > 0 {
+		l.frame.Dropped = addClamped(l.frame.Dropped, l.stepper.giveUp())
+	}
+	if l.plan.newStep {
+		l.frame.Dropped = addClamped(l.frame.Dropped, l.applyTickRate())
+	}
+	l.meter.dropped = addClamped(l.meter.dropped, l.frame.Dropped)
 }
 
 // skipPause leaves out the time spent paused. That includes a long gap before
@@ -40,7 +44,7 @@ func (l *Loop) applyTickRate() time.Duration {
 func (l *Loop) runGameTime(delta fine, mayStep bool) time.Duration {
 	s, p := &l.stepper, &l.plan
 	before := s.time.ns
-	if p.vsync {
+	if p.vsync && !l.display.cadence.Idle(s.rest.ns+delta.ns, s.step.ns) {
 		delta = l.display.steady(delta, s, p)
 	}
 	if p.speed != 1 {
@@ -83,7 +87,7 @@ func (l *Loop) missedPlan(passed, late time.Duration) bool {
 // dueBefore ticks.
 func (l *Loop) backlogGrew(passed time.Duration, dueBefore int64) bool {
 	switch {
-	case l.schedule.capped() || l.stepper.due < 2:
+	case l.schedule.capped():
 		return false
 	case l.plan.vsync && l.display.rhythm.Locked():
 		return float64(passed) > 1.5*max(l.display.rhythm.Period(), float64(l.stepper.step.ns))
@@ -104,14 +108,20 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 	if l.stepper.due == 0 || l.halted {
 		return
 	}
-	s, began, pauses := &l.stepper, l.clock.Now(), l.pauses.Load()
+	s, pauses, timed := &l.stepper, l.pauses.Load(), l.stopwatch.skip == 0
+	var began time.Duration
+	if timed {
+		began = l.clock.Now()
+	}
 	var tick Tick // Filled in place: a literal is copied once more, which stalls the CPU.
 	for more := true; more && s.due > 0 && !l.halted; {
 		tick.Index = l.ticks.Add(1) - 1
-		l.ticksRun++
+		l.stopwatch.ticks++
 		s.take(&tick, l.single)
 		more = yield(tick)
 		l.halted = l.pauses.Load() != pauses && l.Paused()
 	}
-	l.tickTime += l.clock.Now() - began
+	if timed {
+		l.stopwatch.total += l.clock.Now() - began
+	}
 }

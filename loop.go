@@ -15,6 +15,7 @@ import (
 // Due. Any goroutine may call its other methods, also from inside a frame or a
 // tick. Changes apply from the next frame.
 type Loop struct {
+	// What a frame uses comes first, for package scheduler to prefetch.
 	mu      sync.Mutex
 	changed atomic.Bool   // settings differ from plan
 	pauses  atomic.Uint32 // lets Ticks notice a pause without locking
@@ -22,21 +23,21 @@ type Loop struct {
 	clock   Clock
 
 	// The driver's own. Stats reads none of it.
-	schedule schedule
-	stepper  stepper
-	frame    Frame
-	plan     plan
-	slow     slowFlag
-	started  bool
-	single   bool // the tick now due comes from Step
-	halted   bool // a pause ended this frame's ticks
-	tickTime time.Duration
-	ticksRun int64 // in this frame
+	schedule  schedule
+	stepper   stepper
+	frame     Frame
+	plan      plan
+	slow      slowFlag
+	onBeat    bool // the next frame, if it is on time, may use keepBeat
+	started   bool
+	single    bool // the tick now due comes from Step
+	halted    bool // a pause ended this frame's ticks
+	stopwatch stopwatch
 
 	// Guarded by mu.
-	meter     meter
 	observers []*observer // replaced, never edited
-	display   *display    // made when VSync is first set
+	meter     meter
+	display   *display // made when VSync is first set
 	sleeper   *wait.Sleeper
 	settings  settings
 
@@ -54,6 +55,7 @@ func New(config Config) (*Loop, error) {
 		l.clock = SystemClock(config.Precision)
 	}
 	l.stepper = newStepper()
+	_, l.stopwatch.samples = l.clock.(*systemClock)
 	l.change(func(s *settings) {
 		*s = settings{
 			tickRate:    config.TickRate.or(sixty),
@@ -92,27 +94,57 @@ type wakeUp struct {
 	late   time.Duration
 }
 
-// advanceTo runs the stages in order. It is the only way that a frame begins.
+// advanceTo is the only way that a frame begins.
 func (l *Loop) advanceTo(now time.Duration, wake wakeUp) bool {
 	l.mu.Lock()
 	l.replan()
-	if !l.started {
+	elapsed := l.schedule.since(now)
+	if !wake.byNext {
+		wake.late = l.schedule.lateness(elapsed)
+	}
+	typical := elapsed >= 0 && !l.plan.resync
+	switch {
+	case l.onBeat && l.stepper.due == 0 && l.schedule.onTime(elapsed):
+		l.keepBeat(now, elapsed)
+	case !l.started:
 		l.beginFirstFrame(now)
 		l.mu.Unlock()
 		return true
+	case !l.runStages(now, elapsed, wake):
+		l.mu.Unlock()
+		return false
 	}
+
+	observers := l.observers
+	ticks, tickTime := l.stopwatch.lap(len(observers) > 0)
+	waitTime := min(wake.waited, l.frame.RealDelta)
+	tickTime = min(tickTime, l.frame.RealDelta-waitTime)
+	if l.meter.frames++; typical {
+		l.meter.add(l.frame.RealDelta, tickTime, waitTime, ticks)
+	}
+	l.mu.Unlock()
+	if len(observers) > 0 {
+		notify(observers, &l.frame, Timing{Ticks: ticks, TickTime: tickTime, WaitTime: waitTime, Late: max(wake.late, 0)})
+	}
+	return true
+}
+
+// runStages works out a frame, or returns false if it is too early for one.
+func (l *Loop) runStages(now, elapsed time.Duration, wake wakeUp) bool {
 	sched, plan, frame := &l.schedule, &l.plan, &l.frame
 
 	// The frame schedule, and smoothing.
-	elapsed := sched.since(now)
-	late, planned := sched.lateness(elapsed), sched.planned
-	start, early := sched.startOf(elapsed), late < -(sched.period.ns>>2)
-	if plan.vsync && elapsed >= 0 {
-		start, early = l.display.frameStart(sched, now, wake)
+	late, planned, onTime := sched.lateness(elapsed), sched.planned, sched.onTime(elapsed)
+	start, early := whole(elapsed), late < -(sched.period.ns>>2)
+	if onTime {
+		start = sched.next
 	}
-	// Next has waited as long as it should, so it is never refused.
-	if early && elapsed >= 0 && !wake.byNext {
-		l.mu.Unlock()
+	if plan.vsync && elapsed >= 0 {
+		if l.display.observe(sched, now, wake); l.display.rhythm.Locked() {
+			start, early = l.display.refreshBefore(sched, elapsed)
+		}
+	}
+	if early && elapsed >= 0 && !wake.byNext { // Next has waited as long as it should.
 		return false
 	}
 	var passed fine
@@ -122,54 +154,50 @@ func (l *Loop) advanceTo(now time.Duration, wake wakeUp) bool {
 	} else {
 		passed = sched.begin(now, elapsed, start)
 	}
+	frame.Index++
+	frame.RealDelta = max(elapsed, 0)
 
 	// The stall limit, then pause.
-	passed, stalled := l.limit(passed, planned)
+	frame.Dropped = max(passed.ns-planned-plan.maxLag, 0)
+	passed.ns -= frame.Dropped
 	if plan.paused || plan.resumed {
-		passed, stalled = l.skipPause(passed, stalled), 0
+		passed, frame.Dropped = l.skipPause(passed, frame.Dropped), 0
 	}
+	behind := frame.Dropped > 0 || l.missedPlan(passed.ns, late)
 
 	// Speed, ticks and alpha.
-	dropped, dueBefore := stalled, l.ticksRun+l.stepper.due
-	if l.stepper.due > 0 {
-		dropped = addClamped(dropped, l.stepper.giveUp())
-	}
-	if plan.newStep {
-		dropped = addClamped(dropped, l.applyTickRate())
+	dueBefore := l.stopwatch.ticks + l.stepper.due
+	if frame.Dropped > 0 || l.stepper.due > 0 || plan.newStep {
+		l.dropTime()
 	}
 	l.stepper.now = now
-	frame.Index++
-	frame.Delta, frame.RealDelta, frame.Dropped = l.runGameTime(passed, !forgotten), max(elapsed, 0), dropped
+	frame.Delta = l.runGameTime(passed, !forgotten)
 	frame.Time, frame.Alpha = l.stepper.time.ns, l.alpha()
-	behind := stalled > 0 || l.missedPlan(passed.ns, late) || l.backlogGrew(passed.ns, dueBefore)
+	behind = behind || l.stepper.due > 1 && l.backlogGrew(passed.ns, dueBefore)
 	frame.Slow = l.slow.update(behind && !plan.variable) && !plan.variable
 
 	// The next deadline. A late frame may have run the next frame's tick, and
 	// waiting for the one after keeps each frame that is on time at exactly one.
-	if plan.vsync && sched.capped() {
-		l.display.follow(sched, wake)
-	} else if plan.tickEachFrame {
+	if plan.tickEachFrame {
 		sched.notBefore(l.stepper.untilTick())
-	}
-
-	// Statistics.
-	ticks, waitTime := l.ticksRun, min(wake.waited, frame.RealDelta)
-	tickTime := min(max(l.tickTime, 0), frame.RealDelta-waitTime)
-	l.ticksRun, l.tickTime = 0, 0
-	l.meter.count(dropped)
-	if !forgotten {
-		l.meter.add(frame.RealDelta, tickTime, waitTime, ticks)
-	}
-	observers := l.observers
-	l.mu.Unlock()
-
-	if len(observers) > 0 {
-		if wake.byNext {
-			late = wake.late
-		}
-		notify(observers, frame, Timing{Ticks: ticks, TickTime: tickTime, WaitTime: waitTime, Late: max(late, 0)})
+		l.onBeat = l.slow.score == 0 && sched.next == sched.start.add(sched.period)
+	} else if plan.vsync && sched.capped() {
+		l.display.follow(sched, wake)
 	}
 	return true
+}
+
+// keepBeat is a shortcut to what runStages would give for the commonest frame,
+// which a large server runs millions of times a second: exactly one period has
+// passed, so there is one more tick, and nothing else changes.
+func (l *Loop) keepBeat(now, elapsed time.Duration) {
+	sched, s, frame := &l.schedule, &l.stepper, &l.frame
+	sched.start = fine{sched.next.ns - elapsed, sched.next.frac}
+	sched.last, sched.next = now, sched.start.add(sched.period)
+	s.now, s.due, s.time, l.halted = now, 1, later(s.time, s.step), false
+	frame.Index++
+	frame.Delta, frame.RealDelta, frame.Dropped = max(s.time.ns-frame.Time, s.step.ns), elapsed, 0
+	frame.Time = s.time.ns
 }
 
 func (l *Loop) beginFirstFrame(now time.Duration) {

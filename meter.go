@@ -8,6 +8,7 @@ import (
 const (
 	// stackWindow is the largest window that is ranked on the stack.
 	stackWindow = 128
+	stageSize   = 16
 
 	// A period of work runs on until it holds this many ticks or this much
 	// time, so that TPS is steady even when frames are far shorter than ticks.
@@ -21,13 +22,20 @@ const (
 // A meter keeps the recent frame times. To stay small it keeps the split of
 // that time only as sums over the last two half windows.
 type meter struct {
+	frames int64
+	newer  work
+	window int32
+
+	// Lengths gather here, so that a server does not touch a second, cold
+	// piece of memory in every frame of every room.
+	staged int32
+	stage  [stageSize]float32
+
+	dropped time.Duration
+	older   work
 	lengths []float32 // a ring, in nanoseconds
 	next    int
 	full    bool
-	frames  int64
-	dropped time.Duration
-	newer   work
-	older   work
 	scratch []float32 // for windows larger than stackWindow
 }
 
@@ -45,19 +53,11 @@ func (w *work) add(frames, ticks int64, all, tick, await time.Duration) {
 }
 
 func newMeter(window int) meter {
-	m := meter{lengths: make([]float32, window)}
+	m := meter{window: int32(window), lengths: make([]float32, window)}
 	if window > stackWindow {
 		m.scratch = make([]float32, window)
 	}
 	return m
-}
-
-// count adds to the totals.
-func (m *meter) count(dropped time.Duration) {
-	m.frames++
-	if dropped > 0 {
-		m.dropped = addClamped(m.dropped, dropped)
-	}
 }
 
 // add puts a finished frame in the window.
@@ -65,18 +65,29 @@ func (m *meter) add(length, tickTime, waitTime time.Duration, ticks int64) {
 	if length > longestMeasured {
 		length, tickTime, waitTime = longestMeasured, 0, 0
 	}
-	m.lengths[m.next] = float32(length)
-	if m.next++; m.next == len(m.lengths) {
-		m.next, m.full = 0, true
+	m.stage[m.staged] = float32(length)
+	if m.staged++; m.staged == stageSize {
+		m.flush()
 	}
 	w := &m.newer
 	w.add(1, ticks, length, tickTime, waitTime)
-	if 2*w.frames >= int64(len(m.lengths)) && (w.ticks >= enoughTicks || w.all >= enoughTime) {
+	if 2*w.frames >= int64(m.window) && (w.ticks >= enoughTicks || w.all >= enoughTime) {
 		m.older, m.newer = m.newer, work{}
 	}
 }
 
+func (m *meter) flush() {
+	for _, length := range m.stage[:m.staged] {
+		m.lengths[m.next] = length
+		if m.next++; m.next == len(m.lengths) {
+			m.next, m.full = 0, true
+		}
+	}
+	m.staged = 0
+}
+
 func (m *meter) read() Stats {
+	m.flush()
 	stats := Stats{Frames: m.frames, Dropped: m.dropped}
 	w := m.newer
 	if w.add(m.older.frames, m.older.ticks, m.older.all, m.older.tick, m.older.await); w.all > 0 {

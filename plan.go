@@ -29,6 +29,7 @@ func (l *Loop) replan() {
 
 func (l *Loop) takeSettings() {
 	l.changed.Store(false)
+	l.onBeat = false
 	s, old := &l.settings, l.plan
 	p := plan{
 		speed:    s.speed,

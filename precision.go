@@ -13,14 +13,15 @@ type Precision int
 
 const (
 	// Balanced sleeps, then spins for the short time by which the system
-	// usually wakes late: at most 2.5% of the wait.
+	// usually wakes late: at most 1/16 of the wait. On Linux, while busy
+	// goroutines fill every P, it keeps one P through its waits.
 	Balanced Precision = iota
 
 	// LowPower never spins. It suits batteries and servers.
 	LowPower
 
 	// Precise spins long enough to cover rare late wake-ups as well: at most
-	// 25% of the wait.
+	// 1/4 of the wait.
 	Precise
 )
 

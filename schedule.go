@@ -67,13 +67,9 @@ func (s *schedule) lateness(elapsed time.Duration) time.Duration {
 	return elapsed - s.next.ns
 }
 
-// startOf is when a frame counts as beginning: on its deadline if it is on
-// time, and otherwise as measured.
-func (s *schedule) startOf(elapsed time.Duration) fine {
-	if late := elapsed - s.next.ns; s.capped() && -s.window <= late && late <= s.window {
-		return s.next
-	}
-	return whole(elapsed)
+// onTime reports whether a frame counts as beginning on its deadline.
+func (s *schedule) onTime(elapsed time.Duration) bool {
+	return uint64(elapsed-s.next.ns+s.window) <= uint64(2*s.window) && elapsed >= 0 && s.capped()
 }
 
 // begin starts a frame at now, elapsed after the last, that counts as beginning

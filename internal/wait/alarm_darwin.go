@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// coarseness scales the spin to how late this system's timer tends to be.
-const coarseness = 1
+// shortSpinLimit covers a critical timer and the wake-up of its thread.
+const shortSpinLimit = 500 * time.Microsecond
 
 // A kqueue holds a critical timer, which macOS does not coalesce with others,
 // and a user event to interrupt it. The timer is relative, as an absolute one

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// coarseness scales the spin to how late this system's timer tends to be.
-const coarseness = 1
+// shortSpinLimit is ample, as the short kernel sleep is late by under 100 µs.
+const shortSpinLimit = 200 * time.Microsecond
 
 // A timerfd wakes Go's poller to the nanosecond, where Go's own timers wait in
 // whole milliseconds. It holds no thread.

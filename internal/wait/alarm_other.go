@@ -2,9 +2,12 @@
 
 package wait
 
-import "errors"
+import (
+	"errors"
+	"time"
+)
 
-// coarseness scales the spin to how late this system's timer tends to be.
-const coarseness = 1
+// shortSpinLimit is a guess, as these systems have only Go's timers.
+const shortSpinLimit = 500 * time.Microsecond
 
 func openSystemAlarm() (alarm, error) { return nil, errors.ErrUnsupported }

@@ -11,9 +11,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// coarseness scales the spin to how late this system's timer tends to be:
-// about half a millisecond.
-const coarseness = 3
+// shortSpinLimit covers a high-resolution timer, which is late by about 0.5 ms.
+const shortSpinLimit = time.Millisecond
 
 const (
 	highResolution = 0x2 // CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, from Windows 10 1803

@@ -1,68 +1,73 @@
 package wait
 
 import (
+	"cmp"
 	"runtime"
+	"sync/atomic"
 	"time"
 )
 
-// A Spin is a budget for spinning at the end of a sleep.
+// A Spin is a budget for the last stages of a sleep.
 type Spin struct {
-	share    time.Duration // at most 1/share of the sleep; zero: never spin
+	lead     time.Duration // of the short kernel sleep
+	share    time.Duration // spin for at most 1/share of the sleep; zero: never
 	most     time.Duration
 	tolerate time.Duration // one wake-up in this many may come after the deadline
+	shared   *atomic.Int64 // the last margin learned, for new sleepers to start from
 }
 
 // The budgets behind gameloop's three precisions.
 var (
 	NoSpin    = Spin{}
-	ShortSpin = Spin{share: 40, most: 500 * time.Microsecond * coarseness, tolerate: 32}
-	LongSpin  = Spin{share: 4, most: 2 * time.Millisecond, tolerate: 512}
+	ShortSpin = Spin{lead: 700 * time.Microsecond, share: 16, most: shortSpinLimit, tolerate: 50, shared: new(atomic.Int64)}
+	LongSpin  = Spin{lead: 2 * time.Millisecond, share: 4, most: 2 * time.Millisecond, tolerate: 1000, shared: new(atomic.Int64)}
 )
+
+// leadFor leaves most of a sleep parked, when the P is free for others.
+func (s Spin) leadFor(sleep time.Duration) time.Duration {
+	if !canHold {
+		return 0
+	}
+	return min(s.lead, sleep/4)
+}
 
 const (
 	// WebAssembly has one thread, which spinning would take from the page.
 	canSpin = runtime.GOARCH != "wasm"
 
-	firstMargin = 100 * time.Microsecond * coarseness
-	leastMargin = 5 * time.Microsecond
+	leastMargin = 10 * time.Microsecond
 
-	// A wake-up this late was queued behind other work, and sleeping is
-	// treated as crowded for the next crowdedSleeps.
-	crowdedDelay  = 2 * time.Millisecond
-	crowdedSleeps = 128
+	// A little more than the learned margin, for 0.1% of a core, keeps the
+	// wake-ups at its edge on time.
+	padShare = 1000
 )
 
-// A margin learns how long before a deadline to wake. It tracks a quantile of
-// the wake-up delay in bounded steps, so no single bad sleep moves it far.
-type margin struct {
-	learned time.Duration
-	crowd   int
-}
+// A margin is how long before a deadline to wake. It tracks a quantile of the
+// wake-up delay in bounded steps, so no single bad sleep moves it far.
+type margin time.Duration
 
 func (m *margin) before(sleep time.Duration, spin Spin) time.Duration {
 	if spin.share == 0 || !canSpin {
 		return 0
 	}
-	if m.learned == 0 {
-		m.learned = firstMargin
+	if *m == 0 {
+		*m = margin(cmp.Or(time.Duration(spin.shared.Load()), spin.most/2))
 	}
-	return min(m.learned, sleep/spin.share)
+	return min(time.Duration(*m)+min(sleep/padShare, spin.most), sleep/spin.share)
 }
 
-func (m *margin) crowded() bool { return m.crowd > 0 }
-
 func (m *margin) learn(delay time.Duration, spin Spin) {
-	if m.crowd = max(m.crowd-1, 0); delay > crowdedDelay {
-		m.crowd = crowdedSleeps
+	if spin.share == 0 {
+		return
 	}
-	step := m.learned / 8
-	switch {
-	case spin.share == 0:
-	case delay <= m.learned || delay > spin.most:
-		// No margin within the budget would have saved that wake-up, so
-		// spinning does not pay for it.
-		m.learned = max(m.learned-step/spin.tolerate, leastMargin)
-	default:
-		m.learned = min(m.learned+step, spin.most)
+	learned := time.Duration(*m)
+	if step := learned / 4; learned < delay && delay <= spin.most {
+		learned = min(learned+step, spin.most)
+	} else {
+		// A wake-up that no margin within the budget would have saved counts
+		// for less spinning, as spinning does not pay then.
+		learned = max(learned-step/spin.tolerate, leastMargin)
 	}
+	*m = margin(learned)
+	spin.shared.Store(int64(learned))
 }

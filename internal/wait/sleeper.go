@@ -1,60 +1,43 @@
-// Package wait sleeps precisely: on the system's best timer until shortly
-// before a deadline, then spinning for the rest. docs/performance.md has the
-// reasons and the measurements.
+// Package wait sleeps precisely, in up to three stages: parked on the system's
+// best timer until shortly before the deadline; then, on Linux, in a short
+// kernel sleep, whose lateness is far steadier; then spinning for what is left.
+// docs/performance.md has the reasons and the measurements.
 package wait
 
 import (
 	"context"
 	"runtime"
-	"sync"
 	"sync/atomic"
 	"time"
 )
 
 const (
-	// mostAlarms leaves the process's descriptors to its sockets and files,
-	// however many goroutines sleep. The rest use Go's timers.
-	mostAlarms = 128
-
 	// retryEvery is the number of sleeps before asking again for a system
 	// timer that was refused.
 	retryEvery = 256
 
 	// longestNap keeps timer values within every system's range.
 	longestNap = time.Hour
+
+	// holdSlice keeps a kernel sleep quick to cancel.
+	holdSlice = time.Millisecond
+
+	// With more than this many precise sleepers for each P, their last stages
+	// would delay each other by more than they gain, so all simply park.
+	sleepersPerP = 2
 )
 
-var openAlarms atomic.Int32
-
-// An alarm blocks one goroutine.
-type alarm interface {
-	// sleep returns after about d, or sooner once ring is called. It must not
-	// block if rung is set, which it checks after arming. When crowded is set,
-	// Go's scheduler may be too busy to notice a system timer.
-	sleep(d time.Duration, rung *atomic.Bool, crowded bool) error
-	ring()
-	close()
-}
+var preciseSleepers atomic.Int32
 
 // A Sleeper sleeps for one goroutine at a time. It opens nothing until it
 // sleeps, and if it is dropped without Close, the collector closes it.
 type Sleeper struct {
-	bell   *bell
-	margin margin
-	open   func() (alarm, error)
-	retry  int
-	done   <-chan struct{} // of the context being watched
-}
-
-// A bell is the part of a Sleeper that a context's callback holds on to, kept
-// apart so that a long-lived context does not keep the Sleeper alive.
-type bell struct {
-	rung atomic.Bool
-
-	mu      sync.Mutex
-	alarm   alarm
-	system  bool
-	unwatch func() bool
+	bell     *bell
+	margin   margin
+	crowding crowding
+	open     func() (alarm, error)
+	retry    int
+	done     <-chan struct{} // of the context being watched
 }
 
 // NewSleeper returns a Sleeper on the system's best timer.
@@ -73,21 +56,44 @@ func (s *Sleeper) Until(ctx context.Context, t time.Duration, spin Spin) error {
 		return ctx.Err()
 	}
 	s.watch(ctx)
-	wake := t - s.margin.before(t-now, spin)
-	slept := now < wake
-	for ; now < wake; now = Now() {
-		if err := ctx.Err(); err != nil || s.bell.rung.Swap(false) {
+	procs := int32(1)
+	if spin != NoSpin {
+		procs = int32(runtime.GOMAXPROCS(0))
+		defer preciseSleepers.Add(-1)
+		if preciseSleepers.Add(1) > sleepersPerP*procs {
+			spin = NoSpin
+		}
+	}
+	spinFrom := t - s.margin.before(t-now, spin)
+	holdFrom := spinFrom - spin.leadFor(t-now)
+	keep := canHold && spin != NoSpin && procs > 1 && s.crowding.crowded(now) && keeping.CompareAndSwap(false, true)
+	if keep {
+		defer keeping.Store(false)
+		holdFrom = spinFrom - crowdedLead
+	}
+
+	for ; now < spinFrom; now = Now() {
+		if ctx.Err() != nil || s.bell.rung.Swap(false) {
 			return ctx.Err()
 		}
-		s.nap(min(wake-now, longestNap))
+		if now < holdFrom {
+			s.nap(min(holdFrom-now, longestNap), s.crowding.crowded(now))
+			continue
+		}
+		if keep && spinFrom-now > holdSlice {
+			s.crowding.renew(now)
+		}
+		if left := spinFrom - Now(); left > 0 && !hold(min(left, holdSlice)) {
+			holdFrom = spinFrom
+		}
 	}
-	if slept {
-		s.margin.learn(now-wake, spin)
-	}
-	for Now() < t && !s.bell.rung.Load() {
-	}
-	if s.bell.rung.Load() && Now() < t {
-		s.bell.rung.Store(false)
+	s.margin.learn(now-spinFrom, spin)
+	s.crowding.learn(now, now-spinFrom)
+	for Now() < t {
+		if s.bell.rung.Load() {
+			s.bell.rung.Store(false)
+			break
+		}
 	}
 	return ctx.Err()
 }
@@ -116,66 +122,17 @@ func (s *Sleeper) watch(ctx context.Context) {
 	}
 }
 
-func (s *Sleeper) nap(d time.Duration) {
+func (s *Sleeper) nap(d time.Duration, crowded bool) {
 	b := s.bell
 	if !b.system {
 		if s.retry == 0 {
 			s.retry = retryEvery
-			s.openAlarm()
+			b.open(s.open)
 		}
 		s.retry--
 	}
-	if err := b.alarm.sleep(d, &b.rung, s.margin.crowded()); err != nil {
+	if err := b.alarm.sleep(d, &b.rung, crowded); err != nil {
 		b.replace(newGoAlarm(), false)
 		s.retry = retryEvery
-	}
-}
-
-// openAlarm falls back on Go's timers where the system's is missing or refused.
-func (s *Sleeper) openAlarm() {
-	if openAlarms.Add(1) <= mostAlarms {
-		if a, err := s.open(); err == nil {
-			s.bell.replace(a, true)
-			return
-		}
-	}
-	openAlarms.Add(-1)
-	if s.bell.alarm == nil {
-		s.bell.replace(newGoAlarm(), false)
-	}
-}
-
-func (b *bell) ring() {
-	b.rung.Store(true)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.alarm != nil {
-		b.alarm.ring()
-	}
-}
-
-func (b *bell) replace(a alarm, system bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.alarm != nil {
-		b.alarm.close()
-	}
-	if b.system {
-		openAlarms.Add(-1)
-	}
-	b.alarm, b.system = a, system
-}
-
-func (b *bell) close() {
-	b.replace(nil, false)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.stopWatching()
-}
-
-func (b *bell) stopWatching() {
-	if b.unwatch != nil {
-		b.unwatch()
-		b.unwatch = nil
 	}
 }

@@ -1,0 +1,68 @@
+package wait
+
+import (
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// A wake-up this late was queued behind other work. Three of them close
+	// together make the next crowdedFor count as crowded.
+	crowdedDelay  = 2 * time.Millisecond
+	closeTogether = 8
+	lateInARow    = 3
+	crowdedFor    = 4 * time.Second
+
+	// crowdedLead covers the 20 ms for which Go's scheduler can keep a ready
+	// goroutine waiting behind a busy one.
+	crowdedLead = 25 * time.Millisecond
+
+	// A goroutine is preempted once it has run for 10 ms.
+	renewEvery = 8 * time.Millisecond
+)
+
+// keeping admits one sleeper at a time, so other goroutines lose at most one P.
+var keeping atomic.Bool
+
+// crowding notices when every P is busy. A goroutine that parks then gets one
+// back only when another is preempted, so the way to be on time is to keep it.
+type crowding struct {
+	late, since    int
+	until, renewed time.Duration
+
+	baton chan struct{}
+	relay func()
+}
+
+func (c *crowding) crowded(now time.Duration) bool { return now < c.until }
+
+func (c *crowding) learn(now, delay time.Duration) {
+	if delay <= crowdedDelay {
+		if c.since = min(c.since+1, closeTogether); c.since == closeTogether {
+			c.late = 0
+		}
+		return
+	}
+	c.late, c.since = c.late+1, 0
+	if c.late >= lateInARow && !c.crowded(now) {
+		c.until = now + crowdedFor
+	}
+}
+
+// renew gets a fresh time slice without joining the global run queue, as
+// runtime.Gosched would. The second goroutine pushes the first into the P's own
+// queue, from where it starts a new slice, and this one inherits that on waking.
+// If a later runtime orders things otherwise, only punctuality is lost.
+func (c *crowding) renew(now time.Duration) {
+	if now-c.renewed < renewEvery {
+		return
+	}
+	if c.baton == nil {
+		baton := make(chan struct{})
+		c.baton, c.relay = baton, func() { baton <- struct{}{} }
+	}
+	c.renewed = now
+	go c.relay()
+	go func() {}()
+	<-c.baton
+}

@@ -1,0 +1,129 @@
+package wait
+
+import (
+	"errors"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+const us = time.Microsecond
+
+// spinOver returns the share of time spent spinning in sleeps of 10 ms, when
+// the ith wakes delay(i) late.
+func spinOver(budget Spin, sleeps int, delay func(i int) time.Duration) (share float64, missed int) {
+	const sleep = 10 * time.Millisecond
+	var m margin
+	var spun time.Duration
+	budget.shared = new(atomic.Int64)
+	for i := range sleeps {
+		left := m.before(sleep, budget) - delay(i)
+		if spun += max(left, 0); left < 0 {
+			missed++
+		}
+		m.learn(delay(i), budget)
+	}
+	return float64(spun) / float64(time.Duration(sleeps)*sleep), missed
+}
+
+func TestOneBadSleepDoesNotTeachItToSpin(t *testing.T) {
+	usual := func(i int) time.Duration { return 60*us + time.Duration(i%7)*3*us }
+	want, missed := spinOver(ShortSpin, 5000, usual)
+	got, _ := spinOver(ShortSpin, 5000, func(i int) time.Duration {
+		if i == 100 {
+			return 190 * time.Millisecond
+		}
+		return usual(i)
+	})
+	if got > want || want > 0.01 || missed > 50 {
+		t.Errorf("spun for %.4f of the time, against %.4f with %d misses", got, want, missed)
+	}
+}
+
+func TestSpinningStaysWithinItsBudget(t *testing.T) {
+	for budget, most := range map[Spin]float64{NoSpin: 0, ShortSpin: 1.0 / 16, LongSpin: 1.0 / 4} {
+		share, _ := spinOver(budget, 5000, func(i int) time.Duration { return time.Duration(i%2*i%3000) * us })
+		if share > most {
+			t.Errorf("%+v spun for %.4f of the time", budget, share)
+		}
+	}
+}
+
+func TestSpinningStopsWhileItDoesNotPay(t *testing.T) {
+	m, budget := margin(0), ShortSpin
+	budget.shared = new(atomic.Int64)
+	for range 2000 {
+		m.before(time.Second, budget)
+		m.learn(5*time.Millisecond, budget)
+	}
+	if time.Duration(m) != leastMargin {
+		t.Errorf("the margin is %v", time.Duration(m))
+	}
+}
+
+func TestOnlyRepeatedLatenessCountsAsCrowding(t *testing.T) {
+	var c crowding
+	now := time.Duration(0)
+	sleeps := func(count, lateEvery int) {
+		for i := range count {
+			now += 10 * time.Millisecond
+			c.learn(now, time.Duration(max(1-i%lateEvery, 0))*10*time.Millisecond)
+		}
+	}
+	if sleeps(1000, 20); c.crowded(now) {
+		t.Error("crowded after scattered hiccups")
+	}
+	if sleeps(6, 2); !c.crowded(now) {
+		t.Error("not crowded after three late wake-ups")
+	}
+	if sleeps(500, 1000); c.crowded(now) {
+		t.Error("still crowded after five quiet seconds")
+	}
+}
+
+type brokenAlarm struct{ alarm }
+
+func (brokenAlarm) sleep(time.Duration, *atomic.Bool, bool) error { return errors.ErrUnsupported }
+
+func sleepsFully(t *testing.T, s *Sleeper, count int) {
+	t.Helper()
+	for range count {
+		until := Now() + 3*time.Millisecond
+		if err := s.Until(t.Context(), until, ShortSpin); err != nil || Now() < until {
+			t.Fatalf("woke %v early with %v", until-Now(), err)
+		}
+	}
+}
+
+func TestFallsBackWhenTheSystemTimerIsRefused(t *testing.T) {
+	for name, open := range map[string]func() (alarm, error){
+		"at opening": func() (alarm, error) { return nil, errors.ErrUnsupported },
+		"at arming":  func() (alarm, error) { return brokenAlarm{newGoAlarm()}, nil },
+	} {
+		s := NewSleeper()
+		s.open = open
+		before := openAlarms.Load()
+		if sleepsFully(t, s, 10); s.bell.system || openAlarms.Load() > before {
+			t.Errorf("refused %s, yet a system timer is counted", name)
+		}
+	}
+}
+
+func TestSystemTimerWorksAndCanBeReopened(t *testing.T) {
+	if a, err := openSystemAlarm(); err != nil {
+		t.Skipf("this system has none: %v", err)
+	} else {
+		a.close()
+	}
+	s := NewSleeper()
+	for _, crowdedUntil := range []time.Duration{0, 1 << 62, 0} {
+		s.crowding.until = crowdedUntil
+		sleepsFully(t, s, 10)
+		s.Wake()
+		s.nap(time.Hour, crowdedUntil > 0)
+		if err := s.Until(t.Context(), Now()+time.Hour, NoSpin); err != nil || !s.bell.system {
+			t.Errorf("error %v; on the system's timer: %v", err, s.bell.system)
+		}
+		s.Close()
+	}
+}
