@@ -1,0 +1,17 @@
+// Package browser drives a [gameloop.Loop] from requestAnimationFrame, in a
+// program built with GOOS=js GOARCH=wasm. On other systems it is empty.
+//
+//	for frame, draw := range browser.Frames(ctx, loop, browser.Options{}) {
+//		for tick := range loop.Ticks() {
+//			world.Update(tick.Delta)
+//		}
+//		if draw {
+//			world.Draw(frame.Alpha)
+//		}
+//	}
+//
+// The body runs inside the browser's callback, so what it draws is in that
+// refresh. Nothing sleeps or spins: a callback too early for the cap is skipped.
+// Unlike the other packages this one allocates a little in each frame, as every
+// call through syscall/js does.
+package browser

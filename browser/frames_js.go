@@ -1,0 +1,90 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"iter"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/host"
+)
+
+// Options adjusts Frames. The zero value pauses a hidden page.
+type Options struct {
+	_ struct{}
+
+	// Unfocused applies while the page is visible but does not have the focus.
+	Unfocused gameloop.Background
+
+	// Hidden applies while the page cannot be seen. The default is Unfocused,
+	// or else BackgroundPause, as browsers stop a hidden page's frames.
+	Hidden gameloop.Background
+}
+
+// Frames yields each frame, and whether to draw it, until the caller breaks or
+// ctx ends. It then releases its callbacks. Only a policy that ticks in the
+// background yields frames that need no drawing.
+//
+// Frames sets the loop's VSync itself. It panics on an unknown policy, and
+// outside a page's main thread.
+func Frames(ctx context.Context, loop *gameloop.Loop, options Options) iter.Seq2[gameloop.Frame, bool] {
+	if err := host.Check(options.Unfocused, options.Hidden); err != nil {
+		panic("browser: " + err.Error())
+	}
+	options.Hidden = cmp.Or(options.Hidden, options.Unfocused, gameloop.BackgroundPause)
+	return func(yield func(gameloop.Frame, bool) bool) {
+		page := openPage(loop.Now())
+		defer page.close()
+		d := driver{page: page, options: options, pacer: host.Pacer{Loop: loop}, yield: yield}
+		for d.request(); ctx.Err() == nil; {
+			select {
+			case <-ctx.Done():
+			case <-page.woken:
+				if !d.turn() {
+					return
+				}
+			}
+		}
+	}
+}
+
+type driver struct {
+	page    *page
+	options Options
+	pacer   host.Pacer
+	yield   func(gameloop.Frame, bool) bool
+}
+
+func (d *driver) request() {
+	switch {
+	case !d.page.hidden():
+		d.page.requestFrame()
+	case d.options.Hidden != gameloop.BackgroundPause:
+		d.page.requestTimer(d.pacer.Interval(d.options.Hidden))
+	}
+}
+
+// turn answers one callback, and reports whether the game goes on.
+func (d *driver) turn() bool {
+	now, isFrame := d.page.take()
+	// Asking first keeps the frames coming even if the body blocks for a while.
+	d.request()
+	if d.page.hidden() {
+		return d.pacer.Turn(now, d.options.Hidden, func(frame gameloop.Frame, _ bool) bool {
+			return d.options.Hidden == gameloop.BackgroundPause || d.yield(frame, false)
+		})
+	}
+	if !isFrame {
+		return true
+	}
+	policy := gameloop.BackgroundRun
+	if d.options.Unfocused != policy && !d.page.focused() {
+		policy = d.options.Unfocused
+	}
+	if more := d.pacer.Turn(now, policy, d.yield); !more || policy != gameloop.BackgroundRun {
+		return more
+	}
+	d.pacer.Loop.SetVSync(true)
+	frame, ok := d.pacer.Loop.AdvanceTo(now)
+	return !ok || d.yield(frame, true)
+}

@@ -1,0 +1,131 @@
+package browser_test
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"syscall/js"
+	"testing"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/browser"
+	"github.com/gameloop-go/gameloop/looptest"
+)
+
+// fakePage runs under Node.js on virtual time. The e2e module uses Chromium.
+const fakePage = `
+	const page = {time: 0, frame: null, timer: null, listener: null};
+	const real = {performance, setTimeout, clearTimeout};
+	globalThis.document = {
+		hidden: false, hasFocus: () => true,
+		addEventListener: (_, f) => { page.listener = f },
+		removeEventListener: () => { page.listener = null },
+	};
+	globalThis.requestAnimationFrame = f => { page.frame = f; return 1 };
+	globalThis.cancelAnimationFrame = () => { page.frame = null };
+	// Go's runtime uses the same three globals, so only the package's calls are faked.
+	globalThis.setTimeout = (f, ms) => /_pendingEvent/.test(f) ? (page.timer = f, -1) : real.setTimeout(f, ms);
+	globalThis.clearTimeout = id => id === -1 ? page.timer = null : real.clearTimeout(id);
+	globalThis.performance = {now: () => /valueCall/.test(new Error().stack) ? page.time : real.performance.now()};
+	page.fire = (name, time) => { page.time = time; page[name](time) };
+	page.restore = () => Object.assign(globalThis, real);
+	return page;`
+
+type game struct {
+	page         js.Value
+	ticks, draws int
+	last         gameloop.Frame
+	stop         func()
+}
+
+func play(t *testing.T, config gameloop.Config, options browser.Options) *game {
+	t.Helper()
+	config.Clock = new(looptest.Clock)
+	loop, err := gameloop.New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	g := &game{page: js.Global().Get("Function").New(fakePage).Invoke()}
+	ctx, cancel := context.WithCancel(t.Context())
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for frame, draw := range browser.Frames(ctx, loop, options) {
+			for range loop.Ticks() {
+				g.ticks++
+			}
+			if g.last = frame; draw {
+				g.draws++
+			}
+		}
+	}()
+	g.stop = func() { cancel(); <-done }
+	t.Cleanup(func() { g.stop(); g.page.Call("restore") })
+	runtime.Gosched()
+	return g
+}
+
+func (g *game) fire(callback string, milliseconds int) {
+	g.page.Call("fire", callback, milliseconds)
+	runtime.Gosched()
+}
+
+func (g *game) setHidden(hidden bool, milliseconds int) {
+	js.Global().Get("document").Set("hidden", hidden)
+	g.fire("listener", milliseconds)
+}
+
+func (g *game) want(t *testing.T, want string) {
+	t.Helper()
+	if got := fmt.Sprintf("%d ticks, %d draws, %v", g.ticks, g.draws, g.last.Time); got != want {
+		t.Fatalf("got %s, want %s", got, want)
+	}
+}
+
+func TestFirstTimestampBeforeTheStartGivesZero(t *testing.T) {
+	g := play(t, gameloop.Config{}, browser.Options{})
+	g.fire("frame", -8)
+	g.want(t, "0 ticks, 1 draws, 0s")
+}
+
+func TestEarlyCallbackReturnsWithoutWaiting(t *testing.T) {
+	g := play(t, gameloop.Config{TickRate: gameloop.Hz(100), FrameRate: gameloop.Hz(100)}, browser.Options{})
+	g.fire("frame", 0)
+	g.fire("frame", 5)
+	g.want(t, "0 ticks, 1 draws, 0s")
+	g.fire("frame", 10)
+	g.want(t, "1 ticks, 2 draws, 10ms")
+}
+
+func TestHiddenPageIsPausedByDefault(t *testing.T) {
+	g := play(t, gameloop.Config{TickRate: gameloop.Hz(100)}, browser.Options{})
+	g.fire("frame", 0)
+	g.setHidden(true, 5)
+	g.setHidden(false, 15_000)
+	g.fire("frame", 15_005)
+	g.fire("frame", 15_015)
+	g.want(t, "1 ticks, 3 draws, 10ms")
+}
+
+func TestCallbacksAreReleased(t *testing.T) {
+	for _, hidden := range []bool{false, true} {
+		g := play(t, gameloop.Config{}, browser.Options{Hidden: gameloop.BackgroundTick})
+		g.setHidden(hidden, 0)
+		g.stop()
+		for _, name := range []string{"frame", "timer", "listener"} {
+			if !g.page.Get(name).IsNull() {
+				t.Errorf("hidden %v: the %s callback is still registered", hidden, name)
+			}
+		}
+	}
+}
+
+func TestHiddenPageKeepsTickingWhenWokenOnceASecond(t *testing.T) {
+	g := play(t, gameloop.Config{TickRate: gameloop.Hz(20)}, browser.Options{Hidden: gameloop.BackgroundTick})
+	g.fire("frame", 0)
+	g.setHidden(true, 0)
+	for second := range 5 {
+		g.fire("timer", (second+1)*1000)
+	}
+	g.want(t, "100 ticks, 1 draws, 5s")
+}
