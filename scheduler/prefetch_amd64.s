@@ -1,0 +1,17 @@
+#include "textflag.h"
+
+// func prefetch(room, loop unsafe.Pointer)
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ       room+0(FP), AX
+	MOVQ       loop+8(FP), BX
+	PREFETCHT0 (AX)
+	PREFETCHT0 0(BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	PREFETCHT0 256(BX)
+	PREFETCHT0 320(BX)
+	PREFETCHT0 384(BX)
+	PREFETCHT0 448(BX)
+	PREFETCHT0 512(BX)
+	RET

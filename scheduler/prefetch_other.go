@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package scheduler
+
+import "unsafe"
+
+func prefetch(_, _ unsafe.Pointer) {}

@@ -1,0 +1,207 @@
+package scheduler
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/gameloop-go/gameloop"
+)
+
+const (
+	defaultSlowAfter    = 20 * time.Millisecond
+	defaultStoppedAfter = 5 * time.Second
+	mostWorkers         = 4096
+
+	// mostSkew tells another clock from this one read a moment later.
+	mostSkew = time.Millisecond
+)
+
+var (
+	// ErrStopped means that Run has ended. Add and Health return it from then
+	// on, and it is the Err of every room that was left.
+	ErrStopped = errors.New("scheduler: stopped")
+
+	// ErrSlow is reported for a room whose frame has run for longer than
+	// SlowAfter. The room is not removed.
+	ErrSlow = errors.New("scheduler: room is slow or blocked")
+)
+
+// Config describes a scheduler. The zero Config suits most servers.
+type Config struct {
+	_ struct{}
+
+	// Workers is how many rooms may run at once, apart from slow ones. The
+	// default is GOMAXPROCS.
+	Workers int
+
+	// Clock must show the same time as every room's. The default is the system
+	// clock, which is also the loops' default.
+	Clock gameloop.Clock
+
+	// Report is told of a room that failed, with its error or a [*PanicError],
+	// and of one that turned slow, with [ErrSlow]. It may be called from several
+	// goroutines at once. The default writes to [slog.Default].
+	Report func(room *Room, err error)
+
+	// SlowAfter is how long a frame runs before it is reported. The default is
+	// 20 ms; values under 10 ms act as about 10 ms.
+	SlowAfter time.Duration
+
+	// StoppedAfter is how long without progress makes Health fail. The default
+	// is 5 s and the least 1 s.
+	StoppedAfter time.Duration
+}
+
+// A Scheduler drives rooms. Its methods may be called from any goroutine,
+// including from inside a room's frame.
+type Scheduler struct {
+	config Config
+	clock  gameloop.Clock
+	tasks  sync.WaitGroup
+
+	mu        sync.Mutex
+	idle      sync.Cond // workers with nothing to wait for
+	populated sync.Cond // the watchdog, while there are no rooms
+	wheel     wheel
+	rooms     map[*gameloop.Loop]*Room
+	alone     map[*Room]*solo
+	workers   []*worker
+	alarm     int64         // the slot that a worker is sleeping until, or never
+	cost      time.Duration // of a room's frame, on average
+	progress  time.Duration // when rooms were last attended to
+	started   bool
+	stopped   bool
+}
+
+// New returns a scheduler with no rooms, or an error that names a bad field.
+func New(config Config) (*Scheduler, error) {
+	switch {
+	case config.Workers < 0 || config.Workers > mostWorkers:
+		return nil, fmt.Errorf("scheduler: Workers must be between 0 and %d, not %d", mostWorkers, config.Workers)
+	case config.SlowAfter < 0:
+		return nil, fmt.Errorf("scheduler: SlowAfter must not be negative, not %v", config.SlowAfter)
+	case config.StoppedAfter != 0 && config.StoppedAfter < time.Second:
+		return nil, fmt.Errorf("scheduler: StoppedAfter must be at least 1s, not %v", config.StoppedAfter)
+	}
+	config.Workers = cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
+	config.SlowAfter = cmp.Or(config.SlowAfter, defaultSlowAfter)
+	config.StoppedAfter = cmp.Or(config.StoppedAfter, defaultStoppedAfter)
+	if config.Clock == nil {
+		config.Clock = gameloop.SystemClock(gameloop.LowPower)
+	}
+	if config.Report == nil {
+		config.Report = func(room *Room, err error) { slog.Error("game room", "room", room.Name(), "error", err) }
+	}
+	s := &Scheduler{
+		config: config,
+		clock:  config.Clock,
+		wheel:  wheel{origin: config.Clock.Now()},
+		rooms:  map[*gameloop.Loop]*Room{},
+		alone:  map[*Room]*solo{},
+		alarm:  never,
+	}
+	s.idle.L, s.populated.L = &s.mu, &s.mu
+	return s, nil
+}
+
+// Add makes a room that calls frame for each frame of loop, starting within
+// about one period. frame takes the loop's Ticks as usual. The scheduler is now
+// the loop's driver; anyone may still steer it. The name is only for reports.
+func (s *Scheduler) Add(name string, loop *gameloop.Loop, frame func(gameloop.Frame) error) (*Room, error) {
+	if loop == nil || frame == nil {
+		return nil, fmt.Errorf("scheduler: room %q needs a loop and a frame function", name)
+	}
+	before, theirs, now := s.clock.Now(), loop.Now(), s.clock.Now()
+	if theirs < before-mostSkew || theirs > now+mostSkew {
+		return nil, fmt.Errorf("scheduler: room %q has another clock than the scheduler; give both the same Config.Clock", name)
+	}
+	room := &Room{scheduler: s, name: name, loop: loop, frame: frame, done: make(chan struct{}), period: loop.FrameRate().Period()}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.stopped {
+		return nil, ErrStopped
+	}
+	if other := s.rooms[loop]; other != nil {
+		return nil, fmt.Errorf("scheduler: the loop of room %q is already driven by room %q", name, other.name)
+	}
+	if len(s.rooms) == 0 {
+		s.progress = now
+		s.populated.Signal()
+	}
+	s.rooms[loop] = room
+	s.file(entry{room, loop, s.wheel.spread(room.period, now)}, now)
+	return room, nil
+}
+
+// Len returns the number of rooms.
+func (s *Scheduler) Len() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.rooms)
+}
+
+// Run drives the rooms until ctx ends, then waits for the frames and reports in
+// flight, removes every room and returns nil. It may be called only once.
+func (s *Scheduler) Run(ctx context.Context) error {
+	s.mu.Lock()
+	if s.started {
+		s.mu.Unlock()
+		return errors.New("scheduler: Run was already called")
+	}
+	s.started, s.progress = true, s.clock.Now()
+	for range s.config.Workers {
+		s.workers = append(s.workers, s.startWorker(ctx))
+	}
+	s.tasks.Go(func() { s.watch(ctx) })
+	s.mu.Unlock()
+
+	<-ctx.Done()
+	s.mu.Lock()
+	s.stopped = true
+	s.idle.Broadcast()
+	s.populated.Broadcast()
+	s.mu.Unlock()
+	s.tasks.Wait()
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, room := range s.rooms {
+		if room.state.Or(removed)&removed == 0 {
+			s.finish(room, ErrStopped)
+		}
+	}
+	s.wheel = wheel{}
+	return nil
+}
+
+// Health returns nil while rooms are being ticked, or there are none. It fails
+// when Run is not running, or no room has made progress for StoppedAfter, as in
+// a deadlock. Overload and single blocked rooms do not fail it, since a restart
+// would end every game to cure neither.
+func (s *Scheduler) Health() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch quiet := s.clock.Now() - s.progress; {
+	case s.stopped:
+		return ErrStopped
+	case !s.started:
+		return errors.New("scheduler: Run has not been called")
+	case len(s.rooms) > 0 && quiet > s.config.StoppedAfter:
+		return fmt.Errorf("scheduler: none of %d rooms has ticked for %v", len(s.rooms), quiet.Round(time.Millisecond))
+	}
+	return nil
+}
+
+// file queues a room from outside a worker's round. The caller holds mu.
+func (s *Scheduler) file(e entry, now time.Duration) {
+	if s.wheel.add(now, e) < s.alarm {
+		s.idle.Signal()
+	}
+}
