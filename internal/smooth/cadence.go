@@ -52,6 +52,16 @@ func (c *Cadence) Speed() float64 {
 	return c.speed
 }
 
+// Idle reports, cheaply, that Adjust and Release have nothing to do for a frame
+// that ends at end after the last tick.
+func (c *Cadence) Idle(end, step time.Duration) bool {
+	if end >= step {
+		end -= step
+	}
+	margin := step >> 6 // more than nearBeat
+	return end > margin && end < step-margin && c.owed == 0 && c.Lock+c.speed == 0
+}
+
 // Release returns what to add to delta to settle the time held back.
 func (c *Cadence) Release(delta float64) float64 {
 	paid := 0.0

@@ -64,7 +64,9 @@ func (r *Rhythm) Interrupt() {
 
 // Observe takes the time since the previous timestamp.
 func (r *Rhythm) Observe(interval time.Duration) {
-	r.noise.gauge(interval)
+	if !r.locked {
+		r.noise.gauge(interval)
+	}
 	switch {
 	case interval > longestGap:
 		r.grid.rephase()

@@ -1,0 +1,102 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// A Load is what else the machine does during a race.
+type Load string
+
+// The loads.
+const (
+	NoLoad     Load = "none"
+	Goroutines Load = "goroutines" // one spinning on every P
+	GC         Load = "gc"         // a goroutine churning a heap full of pointers
+	Processes  Load = "processes"  // one spinning on every CPU
+)
+
+type load struct {
+	allocs  atomic.Int64
+	stopped atomic.Bool
+	running sync.WaitGroup
+	inputs  []io.Closer
+}
+
+func startLoad(ctx context.Context, kind Load, busyCommand []string) (*load, error) {
+	l := new(load)
+	switch kind {
+	case NoLoad, "":
+	case Goroutines:
+		for range runtime.GOMAXPROCS(0) {
+			l.running.Go(func() { spin(&l.stopped) })
+		}
+	case GC:
+		l.running.Go(l.churn)
+	case Processes:
+		for range runtime.NumCPU() {
+			if err := l.startProcess(ctx, busyCommand); err != nil {
+				l.stop()
+				return nil, fmt.Errorf("starting a busy process: %w", err)
+			}
+		}
+	default:
+		return nil, fmt.Errorf("no load %q", kind)
+	}
+	return l, nil
+}
+
+func (l *load) stop() {
+	l.stopped.Store(true)
+	for _, input := range l.inputs {
+		_ = input.Close() // It fails only if the process has gone.
+	}
+	l.running.Wait()
+}
+
+func (l *load) startProcess(ctx context.Context, command []string) error {
+	if len(command) == 0 {
+		return errors.New("no command to run")
+	}
+	process := exec.CommandContext(ctx, command[0], command[1:]...)
+	input, err := process.StdinPipe()
+	if err != nil {
+		return err
+	}
+	if err := process.Start(); err != nil {
+		return err
+	}
+	l.inputs = append(l.inputs, input)
+	l.running.Go(func() { _ = process.Wait() })
+	return nil
+}
+
+// churn keeps about 16 MB live, and replaces it as fast as it can.
+func (l *load) churn() {
+	type node struct{ links [8]*node }
+	live := make([]*node, 1<<18)
+	anchor := new(node)
+	for i := 0; !l.stopped.Load(); i = (i + 1) % len(live) {
+		live[i] = &node{links: [8]*node{anchor}}
+		l.allocs.Add(1)
+	}
+}
+
+func spin(stopped *atomic.Bool) {
+	for !stopped.Load() {
+	}
+}
+
+// Burn spins until input ends, so that a busy process cannot outlive its parent.
+func Burn(input io.Reader) {
+	var stopped atomic.Bool
+	go spin(&stopped)
+	_, _ = io.Copy(io.Discard, input) // An error ends the input too.
+	stopped.Store(true)
+}

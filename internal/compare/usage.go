@@ -1,0 +1,33 @@
+package compare
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/wait"
+)
+
+// usage is what the process has consumed.
+type usage struct {
+	real, cpu time.Duration
+	allocs    int64
+}
+
+// readUsage leaves out what the background load allocated.
+func readUsage(l *load) usage {
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	return usage{allocs: int64(memory.Mallocs) - l.allocs.Load(), real: wait.Now(), cpu: cpuTime()}
+}
+
+func (u *usage) add(end, start usage) {
+	u.real += end.real - start.real
+	u.cpu += end.cpu - start.cpu
+	u.allocs += end.allocs - start.allocs
+}
+
+func (u *usage) cpuPercent() float64 { return 100 * float64(u.cpu) / float64(max(u.real, 1)) }
+
+func (u *usage) allocsPer(frames int64) float64 {
+	return float64(max(u.allocs, 0)) / float64(max(frames, 1))
+}

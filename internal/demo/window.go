@@ -1,0 +1,113 @@
+//go:build !nowindow
+
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/ebitenloop"
+)
+
+const (
+	// The virtual screen, which Ebitengine scales to the window.
+	screenWidth, screenHeight = 960, 600
+
+	graphFrames = 240
+	// Figures that changed in every frame could not be read.
+	refreshFigures = 250 * time.Millisecond
+)
+
+// A window is the game as an ebitenloop.Game.
+type window struct {
+	*game
+	duration time.Duration
+	load     time.Duration // extra cost of each frame
+	opened   bool
+	touches  []ebiten.TouchID
+
+	graph           [graphFrames]gameloop.Timing // a ring, by frame index
+	stats           gameloop.Stats
+	titled, figured time.Duration
+	painter         *painter
+}
+
+func (g *game) runWindow(ctx context.Context, options Options) error {
+	tickRate, frameRate := options.TickRate, options.FrameRate
+	if tickRate == (gameloop.Rate{}) {
+		tickRate = gameloop.Hz(windowTickRate)
+	}
+	if frameRate == (gameloop.Rate{}) {
+		frameRate = gameloop.Hz(60)
+	}
+	painter, err := newPainter()
+	if err = errors.Join(err, g.loop.SetTickRate(tickRate), g.loop.SetFrameRate(frameRate)); err != nil {
+		return err
+	}
+	w := &window{game: g, duration: options.Duration, painter: painter}
+	defer g.loop.Observe(func(t gameloop.Timing) { w.graph[t.Index%graphFrames] = t })()
+
+	ebiten.SetWindowTitle("gameloop demo")
+	ebiten.SetWindowSize(screenWidth, screenHeight)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	if err = ebitenloop.Run(ctx, g.loop, w, ebitenloop.Options{}); err != nil && !w.opened {
+		return fmt.Errorf("%w: %w", errNoWindow, err)
+	}
+	return err
+}
+
+func (w *window) UpdateFrame(frame gameloop.Frame) error {
+	w.opened = true
+	w.recorder.Begin("input")
+	err := w.readControls()
+	w.recorder.Begin("load")
+	w.burn(w.load)
+	w.recorder.End()
+	w.world.frame(frame)
+
+	if w.elapsed-w.figured >= refreshFigures {
+		w.stats, w.figured = w.loop.Stats(), w.elapsed
+	}
+	if w.elapsed-w.titled >= time.Second {
+		ebiten.SetWindowTitle(w.title())
+		w.titled = w.elapsed
+	}
+	if err == nil && w.duration > 0 && w.elapsed >= w.duration {
+		return ebiten.Termination
+	}
+	return err
+}
+
+func (w *window) title() string {
+	title := fmt.Sprintf("gameloop demo: %.0f FPS, %.0f TPS", w.stats.FPS, w.stats.TPS)
+	if w.loop.Paused() {
+		title += ", paused"
+	}
+	return title
+}
+
+func (w *window) burn(d time.Duration) {
+	for end := w.loop.Now() + d; w.loop.Now() < end; {
+	}
+}
+
+func (w *window) Update(tick gameloop.Tick, _ *ebitenloop.Input) error {
+	w.recorder.Begin("physics")
+	w.world.tick(tick)
+	w.recorder.End()
+	return nil
+}
+
+func (w *window) Draw(screen *ebiten.Image, frame gameloop.Frame) {
+	w.recorder.Begin("render")
+	w.world.place(frame)
+	w.paint(screen, frame)
+	w.recorder.End()
+}
+
+func (*window) Layout(int, int) (int, int) { return screenWidth, screenHeight }
