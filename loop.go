@@ -119,7 +119,10 @@ func (l *Loop) advanceTo(now time.Duration, wake wakeUp) bool {
 	ticks, tickTime := l.stopwatch.lap(len(observers) > 0)
 	waitTime := min(wake.waited, l.frame.RealDelta)
 	tickTime = min(tickTime, l.frame.RealDelta-waitTime)
-	if l.meter.frames++; typical {
+	if l.meter.frames++; l.frame.Index == 1 && typical {
+		// The first frame runs no tick, which would make TPS read low at first.
+		l.meter.add(l.frame.RealDelta, tickTime, waitTime, l.stepper.due)
+	} else if typical {
 		l.meter.add(l.frame.RealDelta, tickTime, waitTime, ticks)
 	}
 	l.mu.Unlock()

@@ -87,12 +87,12 @@ func (rec *recording) read(r *row) error {
 		}
 		return value
 	}
-	version := keep(r.whole(rec.version))
+	version := keep(r.number(rec.version))
 	if failure == nil && version != newestVersion {
 		return fatalError{fmt.Errorf("the recording has format version %g, and this gameloop reads only %d; install a newer one", version, newestVersion)}
 	}
 	length, end := keep(r.number(rec.length)), keep(r.number(rec.end))
-	lost, last := keep(r.whole(rec.lost)), keep(r.whole(rec.last))
+	lost, last := keep(r.whole(rec.lost)), keep(r.number(rec.last))
 	rec.values = rec.values[:0]
 	for _, column := range rec.details {
 		rec.values = append(rec.values, float32(min(max(keep(r.number(column)), 0), longestFrame)))

@@ -103,12 +103,12 @@ func (r *row) number(column int) (float64, error) {
 	return value, nil
 }
 
-// whole reads a count, in which any mark is grouping.
+// whole reads a count that may be large, so that "1,234" is grouped.
 func (r *row) whole(column int) (float64, error) {
 	seen := r.decimal
 	r.decimal = 0
 	value, err := r.number(column)
-	if _, _, doubtful := normalize(r.scratch[:0], r.cell(column)); doubtful && value != math.Trunc(value) {
+	if _, _, doubtful := normalize(r.scratch[:0], r.cell(column)); doubtful {
 		value = math.Round(value * 1000)
 	}
 	r.decimal = seen

@@ -70,6 +70,7 @@ var controls = []control{
 func (w *window) readControls() error {
 	for _, c := range controls {
 		if inpututil.IsKeyJustPressed(c.key) {
+			w.reworded = true
 			if err := c.act(w); err != nil {
 				return err
 			}

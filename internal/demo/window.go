@@ -18,7 +18,7 @@ const (
 	// The virtual screen, which Ebitengine scales to the window.
 	screenWidth, screenHeight = 960, 600
 
-	graphFrames = 240
+	graphFrames = 216
 	// Figures that changed in every frame could not be read.
 	refreshFigures = 250 * time.Millisecond
 )
@@ -28,6 +28,7 @@ type window struct {
 	*game
 	duration time.Duration
 	load     time.Duration // extra cost of each frame
+	reworded bool          // the figures or the keys need painting again
 	opened   bool
 	touches  []ebiten.TouchID
 
@@ -53,6 +54,7 @@ func (g *game) runWindow(ctx context.Context, options Options) error {
 	defer g.loop.Observe(func(t gameloop.Timing) { w.graph[t.Index%graphFrames] = t })()
 
 	ebiten.SetWindowTitle("gameloop demo")
+	ebiten.SetScreenClearedEveryFrame(false)
 	ebiten.SetWindowSize(screenWidth, screenHeight)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	if err = ebitenloop.Run(ctx, g.loop, w, ebitenloop.Options{}); err != nil && !w.opened {
@@ -62,7 +64,10 @@ func (g *game) runWindow(ctx context.Context, options Options) error {
 }
 
 func (w *window) UpdateFrame(frame gameloop.Frame) error {
-	w.opened = true
+	if !w.opened {
+		w.opened = true
+		w.loop.Resync() // The first frame is long, as it compiles shaders.
+	}
 	w.recorder.Begin("input")
 	err := w.readControls()
 	w.recorder.Begin("load")
@@ -71,7 +76,7 @@ func (w *window) UpdateFrame(frame gameloop.Frame) error {
 	w.world.frame(frame)
 
 	if w.elapsed-w.figured >= refreshFigures {
-		w.stats, w.figured = w.loop.Stats(), w.elapsed
+		w.stats, w.figured, w.reworded = w.loop.Stats(), w.elapsed, true
 	}
 	if w.elapsed-w.titled >= time.Second {
 		ebiten.SetWindowTitle(w.title())

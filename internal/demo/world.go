@@ -22,7 +22,7 @@ const (
 
 	crossingSeconds = 3.2
 	hopsPerCrossing = 4
-	trailLength     = 24
+	trailLength     = 40
 )
 
 // A world holds how long each lane's ball has flown, in seconds. All four

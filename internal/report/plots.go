@@ -122,9 +122,15 @@ func addLine(p *plot.Plot, points plotter.XYs, ink color.Color) {
 
 func timeline(r *Report, ink color.Color, columns int, s scale) *plot.Plot {
 	p := chart.New("", "seconds", "frame time, ms")
-	line, hitches := r.reduce(columns)
-	for i := range line {
-		line[i].Y = s.clamp(line[i].Y)
+	points, hitches := r.reduce(columns)
+	var line plotter.XYs
+	for i, point := range points {
+		point.Y = s.clamp(point.Y)
+		line = append(line, point)
+		// A stall is drawn as wide as it was long, not as a slope to the next frame.
+		if point.Y > r.TotalMs/float64(columns)*2 && i+1 < len(points) && !r.Sampled {
+			line = append(line, plotter.XY{X: min(point.X+point.Y/1000, points[i+1].X), Y: point.Y})
+		}
 	}
 	addLine(p, line, ink)
 	if len(hitches) > 0 {
@@ -136,10 +142,10 @@ func timeline(r *Report, ink color.Color, columns int, s scale) *plot.Plot {
 
 // distribution covers all but the extremes, which the other plots show.
 func distribution(reports []*Report) *plot.Plot {
-	p := chart.New("", "frame time, ms (0.5th to 99.5th percentile)", "% of frames")
+	p := chart.New("", "frame time, ms (without the extremes)", "% of frames")
 	from, to := math.Inf(1), 0.0
 	for _, r := range reports {
-		from, to = min(from, quantile.Of(r.sorted, 0.005)), max(to, quantile.Of(r.sorted, 0.995))
+		from, to = min(from, quantile.Of(r.sorted, 0.005)), max(to, min(quantile.Of(r.sorted, 0.995), 2*r.P90Ms))
 	}
 	pad := max((to-from)/20, to/200, 0.001)
 	from, to = max(from-pad, 0), to+pad
@@ -174,7 +180,7 @@ func percentiles(reports []*Report, s scale) *plot.Plot {
 	for nines := 1; nines <= mostNines; nines++ {
 		ticks = append(ticks, plot.Tick{Value: float64(nines), Label: strconv.FormatFloat(100-math.Pow10(2-nines), 'f', max(nines-2, 0), 64)})
 	}
-	p.X.Tick.Marker = ticks
+	p.X.Tick.Marker, p.X.Max = ticks, p.X.Max*1.04 // Room for the last label.
 	s.apply(&p.Y)
 	return p
 }

@@ -1,0 +1,131 @@
+package e2e
+
+import (
+	"fmt"
+	"image/color"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestWindowedExamplesSeeEachPressOnce(t *testing.T) {
+	for _, name := range []string{"ebitengine", "glfw", "sdl2", "gio"} {
+		t.Run(name, func(t *testing.T) {
+			program, began := build(t, name), time.Now()
+			w := newDesktop(t).open(name+": ", program)
+			var turns, tick int
+			format := name + ": %d turns, tick %d"
+			for presses := 1; presses <= 5; presses++ {
+				w.press("space")
+				w.scan(format, func() bool { return turns == presses }, &turns, &tick)
+			}
+			later := tick + 10
+			w.scan(format, func() bool { return tick >= later && turns == 5 }, &turns, &tick)
+			if most := int(time.Since(began).Seconds() * 10); tick > most {
+				t.Errorf("%d ticks in the time for %d", tick, most)
+			}
+			w.shows(name, green)
+			w.press("Escape")
+			w.finish()
+		})
+	}
+}
+
+func TestEbitengineFollowsItsBackgroundPolicies(t *testing.T) {
+	d := newDesktop(t)
+	w := d.open("ebitengine: ", build(t, "ebitengine"))
+	const format = "ebitengine: %d turns, tick %d"
+	var tick int
+	ticksOn := func() {
+		t.Helper()
+		w.scan(format, nil, new(int), &tick)
+		later := tick + 5
+		w.scan(format, func() bool { return tick >= later }, new(int), &tick)
+	}
+	d.open("glfw: ", build(t, "glfw"))
+	eventually(t, func() error {
+		before := w.do("getwindowname")
+		time.Sleep(time.Second)
+		return unless(w.do("getwindowname") == before, "it ticks on while unfocused")
+	})
+	w.do("windowminimize", "--sync")
+	ticksOn()
+	w.do("windowactivate", "--sync")
+	ticksOn()
+	w.shows("ebitengine-restored", green)
+}
+
+func TestBreakout(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "breakout.csv")
+	w := newDesktop(t).open("breakout: ", build(t, "breakout"), "-record", file)
+	var score int
+	w.press("a")
+	w.scan("breakout: score %d, paused false", func() bool { return score > 0 }, &score)
+	w.press("p")
+	w.scan("breakout: score %d, paused true", nil, &score)
+	w.shows("breakout", green)
+	w.press("p")
+	atPause := score
+	w.scan("breakout: score %d, paused false", func() bool { return score > atPause }, &score)
+	w.press("Escape")
+	w.finish()
+	if report := output(t, "", build(t, "gameloop"), "report", file); !strings.Contains(report, "collision") {
+		t.Errorf("no phases in:\n%s", report)
+	}
+}
+
+func TestEmulatorFastForwards(t *testing.T) {
+	w := newDesktop(t).open("emulator: ", build(t, "emulator"))
+	w.shows("emulator", color.RGBA{R: 15, G: 56, B: 15})
+	w.desktop.run("xdotool", "keydown", "Tab")
+	var from, frame int
+	w.scan("emulator: speed 8, frame %d", nil, &from)
+	began := time.Now()
+	w.scan("emulator: speed 8, frame %d", func() bool { return float64(frame-from) > 200+120*time.Since(began).Seconds() }, &frame)
+	w.desktop.run("xdotool", "keyup", "Tab")
+	w.scan("emulator: speed 1, frame %d", nil, &frame)
+	w.press("Escape")
+	w.finish()
+}
+
+func TestTerminal(t *testing.T) {
+	socket, program := filepath.Join(t.TempDir(), "tmux"), build(t, "terminal")
+	tmux := func(args ...string) string { return output(t, "", append([]string{"tmux", "-S", socket}, args...)...) }
+	tmux("-f", os.DevNull, "new-session", "-d", "-x", "70", "-y", "22", program+"; echo ended $?; read line")
+	defer tmux("kill-server")
+	shows := func(text string) (screen string) {
+		t.Helper()
+		eventually(t, func() error {
+			screen = tmux("capture-pane", "-p")
+			return unless(strings.Contains(screen, text), "no %q in:\n%s", text, screen)
+		})
+		return screen
+	}
+	shows("terminal: 0 turns")
+	tmux("send-keys", strings.Repeat(" ", 21))
+	shows("terminal: 21 turns")
+	must(t, os.WriteFile(screenshotPath(t, "terminal.txt"), []byte(shows("O")), 0o600))
+	tmux("send-keys", "q")
+	shows("ended 0")
+}
+
+func TestExportWritesExactlyTheFilmsFrames(t *testing.T) {
+	folder := t.TempDir()
+	// Waiting for real time would take an hour.
+	if got := output(t, "", build(t, "export"), "-rate", "1/60", "-length", "1h", "-out", folder); got != "60 frames, 177000 ticks" {
+		t.Errorf("got %q", got)
+	}
+	picture, err := os.ReadFile(filepath.Join(folder, "00059.png"))
+	must(t, err)
+	must(t, hasPatch(picture, green))
+	must(t, os.WriteFile(screenshotPath(t, "export.png"), picture, 0o600))
+}
+
+func TestRoomRecipe(t *testing.T) {
+	var ticks int
+	if _, err := fmt.Sscanf(output(t, "", build(t, "room")), "%d ticks in a second", &ticks); err != nil || ticks == 0 {
+		t.Errorf("%d ticks, %v", ticks, err)
+	}
+}

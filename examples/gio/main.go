@@ -1,0 +1,90 @@
+// Gio on gameloop: the paint-driven loop. The toolkit owns the outer loop, and
+// each paint asks for the next. Space turns the square round, and Escape quits.
+package main
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"log"
+	"math"
+	"os"
+
+	"gioui.org/app"
+	"gioui.org/io/key"
+	"gioui.org/layout"
+	"gioui.org/op"
+	"gioui.org/op/clip"
+	"gioui.org/op/paint"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/input"
+)
+
+func main() {
+	go func() {
+		if err := run(new(app.Window)); err != nil {
+			log.Fatal(err)
+		}
+		os.Exit(0)
+	}()
+	app.Main()
+}
+
+func run(window *app.Window) error {
+	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(10), VSync: true})
+	if err != nil {
+		return err
+	}
+	window.Option(app.Size(640, 480))
+	var (
+		ops   op.Ops
+		keys  input.Buttons[key.Name]
+		angle gameloop.Interpolated
+		turns int
+	)
+	for {
+		switch event := window.Event().(type) {
+		case app.DestroyEvent:
+			return event.Err
+		case app.FrameEvent:
+			gtx := app.NewContext(&ops, event)
+			readKeys(gtx, &keys)
+			// A paint that comes too early, as for a resize, repeats the last frame.
+			frame, _ := loop.AdvanceTo(loop.Now())
+			title := ""
+			for tick := range loop.Ticks() {
+				if keys.Update(tick); keys.Pressed(key.NameEscape) {
+					return nil
+				}
+				for name, down := range keys.Changes() {
+					if down && name == key.NameSpace {
+						turns++
+					}
+				}
+				angle.Set(angle.Value() + float64(1-turns%2*2)*2*tick.Delta.Seconds())
+				title = fmt.Sprintf("gio: %d turns, tick %d", turns, tick.Index)
+			}
+			sin, cos := math.Sincos(angle.At(frame.Alpha))
+			square := image.Rect(0, 0, 40, 40).Add(image.Pt(int(300+150*cos), int(220+150*sin)))
+			paint.Fill(gtx.Ops, color.NRGBA{R: 16, G: 20, B: 28, A: 255})
+			paint.FillShape(gtx.Ops, color.NRGBA{R: 79, G: 214, B: 156, A: 255}, clip.Rect(square).Op())
+			gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(loop.Due() - loop.Now())})
+			if event.Frame(gtx.Ops); title != "" {
+				window.Option(app.Title(title))
+			}
+		}
+	}
+}
+
+func readKeys(gtx layout.Context, keys *input.Buttons[key.Name]) {
+	for {
+		event, more := gtx.Event(key.Filter{})
+		if !more {
+			return
+		}
+		if event, ok := event.(key.Event); ok {
+			keys.PushNext(event.Name, event.State == key.Press)
+		}
+	}
+}

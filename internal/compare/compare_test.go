@@ -1,0 +1,63 @@
+package compare
+
+import (
+	"bytes"
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gameloop-go/gameloop"
+)
+
+var classic = Options{Rate: gameloop.Hz(60), Work: Work{4 * time.Millisecond, 4 * time.Millisecond}, Load: NoLoad}
+
+// onVirtualTime runs a contender that only spins, on a clock that each reading moves on.
+func onVirtualTime(t *testing.T, name string) Result {
+	t.Helper()
+	var now time.Duration
+	scene := newScene(classic, func() time.Duration { now += time.Microsecond; return now })
+	scene.beginTurn(t.Context(), time.Second, new(load))
+	if err := Contenders(name)[0].Run(t.Context(), scene); err != nil {
+		t.Fatal(err)
+	}
+	return scene.result(name)
+}
+
+func TestClassicLoopsKeepTheirFaults(t *testing.T) {
+	for name, want := range map[string]struct{ fps, speed, p90 float64 }{
+		"simple": {250, 4.167, 12666}, "min-time": {48.39, 0.806, 4000}, "min-time-interp": {48.39, 1, 4000},
+		"tick-count": {62.5, 1.042, 667}, "paint-driven": {250, 1, 12666}, "xna-variable": {250, 1, 12666}, "spin": {60, 1, 0},
+	} {
+		got := onVirtualTime(t, name)
+		for _, off := range []float64{got.AvgFPS/want.fps - 1, got.MinFPS/want.fps - 1, got.MaxFPS/want.fps - 1, got.Speed/want.speed - 1, (got.P90 - want.p90) / 5000} {
+			if !(math.Abs(off) < 0.002) {
+				t.Errorf("%s: got %+v, want %+v", name, got, want)
+				break
+			}
+		}
+	}
+}
+
+func TestWorkText(t *testing.T) {
+	for text, ok := range map[string]bool{"4ms": true, "0s": true, "2ms-8ms": true, "8ms-2ms": false, "-1ms": false, "4": false, "2s": false} {
+		var work Work
+		if err := work.UnmarshalText([]byte(text)); (err == nil) != ok || ok && work.String() != text {
+			t.Errorf("%q: %v, %v", text, &work, err)
+		}
+	}
+}
+
+func TestTableAndCharts(t *testing.T) {
+	results := []Result{onVirtualTime(t, "spin"), onVirtualTime(t, "simple"), {Name: ourName}}
+	var out bytes.Buffer
+	if err := WriteTable(&out, results, classic); err != nil || !strings.Contains(out.String(), "re-implementations") {
+		t.Errorf("%v:\n%s", err, &out)
+	}
+	for path, start := range map[string]string{"a.svg": "<?xml", "a.PNG": "\x89PNG"} {
+		out.Reset()
+		if err := Chart(&out, path, results, classic); err != nil || !strings.HasPrefix(out.String(), start) {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
