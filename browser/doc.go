@@ -1,7 +1,7 @@
 // Package browser drives a [gameloop.Loop] from requestAnimationFrame, in a
 // program built with GOOS=js GOARCH=wasm. On other systems it is empty.
 //
-//	for frame, draw := range browser.Frames(ctx, loop, browser.Options{}) {
+//	for frame, draw := range browser.Frames(ctx, loop, browser.Config{}) {
 //		for tick := range loop.Ticks() {
 //			world.Update(tick.Delta)
 //		}

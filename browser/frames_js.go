@@ -9,8 +9,8 @@ import (
 	"github.com/gameloop-go/gameloop/internal/host"
 )
 
-// Options adjusts Frames. The zero value pauses a hidden page.
-type Options struct {
+// Config adjusts Frames. The zero value pauses a hidden page.
+type Config struct {
 	_ struct{}
 
 	// Unfocused applies while the page is visible but does not have the focus.
@@ -27,15 +27,15 @@ type Options struct {
 //
 // Frames sets the loop's VSync itself. It panics on an unknown policy, and
 // outside a page's main thread.
-func Frames(ctx context.Context, loop *gameloop.Loop, options Options) iter.Seq2[gameloop.Frame, bool] {
-	if err := host.Check(options.Unfocused, options.Hidden); err != nil {
+func Frames(ctx context.Context, loop *gameloop.Loop, config Config) iter.Seq2[gameloop.Frame, bool] {
+	if err := host.Check(config.Unfocused, config.Hidden); err != nil {
 		panic("browser: " + err.Error())
 	}
-	options.Hidden = cmp.Or(options.Hidden, options.Unfocused, gameloop.BackgroundPause)
+	config.Hidden = cmp.Or(config.Hidden, config.Unfocused, gameloop.BackgroundPause)
 	return func(yield func(gameloop.Frame, bool) bool) {
 		page := openPage(loop.Now())
 		defer page.close()
-		d := driver{page: page, options: options, pacer: host.Pacer{Loop: loop}, yield: yield}
+		d := driver{page: page, config: config, pacer: host.Pacer{Loop: loop}, yield: yield}
 		for d.request(); ctx.Err() == nil; {
 			select {
 			case <-ctx.Done():
@@ -49,18 +49,18 @@ func Frames(ctx context.Context, loop *gameloop.Loop, options Options) iter.Seq2
 }
 
 type driver struct {
-	page    *page
-	options Options
-	pacer   host.Pacer
-	yield   func(gameloop.Frame, bool) bool
+	page   *page
+	config Config
+	pacer  host.Pacer
+	yield  func(gameloop.Frame, bool) bool
 }
 
 func (d *driver) request() {
 	switch {
 	case !d.page.hidden():
 		d.page.requestFrame()
-	case d.options.Hidden != gameloop.BackgroundPause:
-		d.page.requestTimer(d.pacer.Interval(d.options.Hidden))
+	case d.config.Hidden != gameloop.BackgroundPause:
+		d.page.requestTimer(d.pacer.Interval(d.config.Hidden))
 	}
 }
 
@@ -70,16 +70,16 @@ func (d *driver) turn() bool {
 	// Asking first keeps the frames coming even if the body blocks for a while.
 	d.request()
 	if d.page.hidden() {
-		return d.pacer.Turn(now, d.options.Hidden, func(frame gameloop.Frame, _ bool) bool {
-			return d.options.Hidden == gameloop.BackgroundPause || d.yield(frame, false)
+		return d.pacer.Turn(now, d.config.Hidden, func(frame gameloop.Frame, _ bool) bool {
+			return d.config.Hidden == gameloop.BackgroundPause || d.yield(frame, false)
 		})
 	}
 	if !isFrame {
 		return true
 	}
 	policy := gameloop.BackgroundRun
-	if d.options.Unfocused != policy && !d.page.focused() {
-		policy = d.options.Unfocused
+	if d.config.Unfocused != policy && !d.page.focused() {
+		policy = d.config.Unfocused
 	}
 	if more := d.pacer.Turn(now, policy, d.yield); !more || policy != gameloop.BackgroundRun {
 		return more

@@ -38,7 +38,7 @@ type game struct {
 	stop         func()
 }
 
-func play(t *testing.T, config gameloop.Config, options browser.Options) *game {
+func play(t *testing.T, config gameloop.Config, policies browser.Config) *game {
 	t.Helper()
 	config.Clock = new(looptest.Clock)
 	loop, err := gameloop.New(config)
@@ -50,7 +50,7 @@ func play(t *testing.T, config gameloop.Config, options browser.Options) *game {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		for frame, draw := range browser.Frames(ctx, loop, options) {
+		for frame, draw := range browser.Frames(ctx, loop, policies) {
 			for range loop.Ticks() {
 				g.ticks++
 			}
@@ -83,13 +83,13 @@ func (g *game) want(t *testing.T, want string) {
 }
 
 func TestFirstTimestampBeforeTheStartGivesZero(t *testing.T) {
-	g := play(t, gameloop.Config{}, browser.Options{})
+	g := play(t, gameloop.Config{}, browser.Config{})
 	g.fire("frame", -8)
 	g.want(t, "0 ticks, 1 draws, 0s")
 }
 
 func TestEarlyCallbackReturnsWithoutWaiting(t *testing.T) {
-	g := play(t, gameloop.Config{TickRate: gameloop.Hz(100), FrameRate: gameloop.Hz(100)}, browser.Options{})
+	g := play(t, gameloop.Config{TickRate: gameloop.Hz(100), FrameRate: gameloop.Hz(100)}, browser.Config{})
 	g.fire("frame", 0)
 	g.fire("frame", 5)
 	g.want(t, "0 ticks, 1 draws, 0s")
@@ -98,7 +98,7 @@ func TestEarlyCallbackReturnsWithoutWaiting(t *testing.T) {
 }
 
 func TestHiddenPageIsPausedByDefault(t *testing.T) {
-	g := play(t, gameloop.Config{TickRate: gameloop.Hz(100)}, browser.Options{})
+	g := play(t, gameloop.Config{TickRate: gameloop.Hz(100)}, browser.Config{})
 	g.fire("frame", 0)
 	g.setHidden(true, 5)
 	g.setHidden(false, 15_000)
@@ -109,7 +109,7 @@ func TestHiddenPageIsPausedByDefault(t *testing.T) {
 
 func TestCallbacksAreReleased(t *testing.T) {
 	for _, hidden := range []bool{false, true} {
-		g := play(t, gameloop.Config{}, browser.Options{Hidden: gameloop.BackgroundTick})
+		g := play(t, gameloop.Config{}, browser.Config{Hidden: gameloop.BackgroundTick})
 		g.setHidden(hidden, 0)
 		g.stop()
 		for _, name := range []string{"frame", "timer", "listener"} {
@@ -121,7 +121,7 @@ func TestCallbacksAreReleased(t *testing.T) {
 }
 
 func TestHiddenPageKeepsTickingWhenWokenOnceASecond(t *testing.T) {
-	g := play(t, gameloop.Config{TickRate: gameloop.Hz(20)}, browser.Options{Hidden: gameloop.BackgroundTick})
+	g := play(t, gameloop.Config{TickRate: gameloop.Hz(20)}, browser.Config{Hidden: gameloop.BackgroundTick})
 	g.fire("frame", 0)
 	g.setHidden(true, 0)
 	for second := range 5 {

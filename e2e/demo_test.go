@@ -95,7 +95,7 @@ func TestDemoCapsAndScaling(t *testing.T) {
 	r := &recording{t: t, path: filepath.Join(t.TempDir(), "demo.csv")}
 	w := newDesktop(t).open("demo: .* FPS", build(t, "gameloop"), "demo", "--frame-rate", "4", "--record", r.path)
 	w.desktop.run("xdotool", "windowsize", w.id, "320", "200")
-	w.shows("demo-small", panel)
+	w.shows("demo-small", slate) // The graph, which is in view only once it is scaled.
 	heldTo := func(ms float64) func(frame) bool {
 		return func(f frame) bool {
 			return f("MsInWait") > 0 && f("MsBetweenPresents") > ms*0.9 && f("MsBetweenPresents") < ms*1.1

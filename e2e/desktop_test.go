@@ -93,7 +93,7 @@ func (w *window) shows(name string, want color.RGBA) {
 
 var (
 	green = color.RGBA{R: 79, G: 214, B: 156}
-	panel = color.RGBA{R: 26, G: 32, B: 48}
+	slate = color.RGBA{R: 102, G: 117, B: 154}
 )
 
 func hasPatch(picture []byte, want color.RGBA) error {

@@ -50,12 +50,12 @@ func TestInstallFromOutside(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			folder := t.TempDir()
-			goTool := func(args ...string) string {
+			folder, emptyCache := t.TempDir(), t.TempDir()
+			goTool := func(args ...string) {
 				t.Helper()
 				// With -trimpath the build cache is shared between the two empty module caches.
-				words := append([]string{"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw -trimpath", "GOSUMDB=off", "CGO_ENABLED=0", "GOBIN=" + folder}, source...)
-				return output(t, folder, append(append(words, "go"), args...)...)
+				words := append([]string{"GOMODCACHE=" + emptyCache, "GOFLAGS=-modcacherw -trimpath", "GOSUMDB=off", "CGO_ENABLED=0", "GOBIN=" + folder}, source...)
+				output(t, folder, append(append(words, "go"), args...)...)
 			}
 			goTool("install", modulePath+"/cmd/gameloop@"+version)
 			installed := filepath.Join(folder, "gameloop")

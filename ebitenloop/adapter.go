@@ -12,13 +12,13 @@ import (
 
 // An adapter is the ebiten.Game that drives a loop.
 type adapter struct {
-	ctx     context.Context //nolint:containedctx // Ebitengine's callbacks take none.
-	loop    *gameloop.Loop
-	game    Game
-	options Options
-	pacer   host.Pacer
-	idler   gameloop.Clock
-	input   Input
+	ctx    context.Context //nolint:containedctx // Ebitengine's callbacks take none.
+	loop   *gameloop.Loop
+	game   Game
+	config Config
+	pacer  host.Pacer
+	idler  gameloop.Clock
+	input  Input
 
 	frame   gameloop.Frame
 	begun   bool // frame has begun, and its ticks have not run
@@ -29,8 +29,8 @@ type adapter struct {
 	err     error
 }
 
-func newAdapter(ctx context.Context, loop *gameloop.Loop, game Game, options Options) *adapter {
-	return &adapter{ctx: ctx, loop: loop, game: game, options: options, pacer: host.Pacer{Loop: loop}, idler: gameloop.StandardClock()}
+func newAdapter(ctx context.Context, loop *gameloop.Loop, game Game, config Config) *adapter {
+	return &adapter{ctx: ctx, loop: loop, game: game, config: config, pacer: host.Pacer{Loop: loop}, idler: gameloop.StandardClock()}
 }
 
 func (a *adapter) Update() error {
@@ -108,12 +108,12 @@ func (a *adapter) play(frame gameloop.Frame, draw bool) bool {
 
 func (a *adapter) policy() gameloop.Background {
 	switch {
-	case a.options.Hidden == gameloop.BackgroundRun && a.options.Unfocused == gameloop.BackgroundRun:
+	case a.config.Hidden == gameloop.BackgroundRun && a.config.Unfocused == gameloop.BackgroundRun:
 		return gameloop.BackgroundRun // Asking costs a trip to the main thread.
 	case ebiten.IsWindowMinimized():
-		return cmp.Or(a.options.Hidden, a.options.Unfocused)
+		return cmp.Or(a.config.Hidden, a.config.Unfocused)
 	case !ebiten.IsFocused():
-		return a.options.Unfocused
+		return a.config.Unfocused
 	}
 	return gameloop.BackgroundRun
 }

@@ -31,7 +31,7 @@ func newScript(t *testing.T, onTick func(*Input) error) *script {
 	}
 	loop.AdvanceTo(0)
 	s := &script{onTick: onTick, onFrame: func() {}}
-	s.adapter = newAdapter(t.Context(), loop, scriptedGame{s}, Options{})
+	s.adapter = newAdapter(t.Context(), loop, scriptedGame{s}, Config{})
 	return s
 }
 
@@ -120,7 +120,7 @@ func TestErrorEndsTheFramesTicks(t *testing.T) {
 
 func TestRunRefusesBadArguments(t *testing.T) {
 	s := newScript(t, nil)
-	if Run(t.Context(), nil, s.game, Options{}) == nil || Run(t.Context(), s.loop, s.game, Options{Hidden: 9}) == nil {
+	if Run(t.Context(), nil, s.game, Config{}) == nil || Run(t.Context(), s.loop, s.game, Config{Hidden: 9}) == nil {
 		t.Error("a nil loop or an unknown policy was accepted")
 	}
 }

@@ -32,8 +32,8 @@ type FrameUpdater interface {
 	UpdateFrame(frame gameloop.Frame) error
 }
 
-// Options adjusts Run. The zero value behaves like ebiten.RunGame.
-type Options struct {
+// Config adjusts Run. The zero value behaves like ebiten.RunGame.
+type Config struct {
 	_ struct{}
 
 	// Unfocused applies while another window has the focus.
@@ -52,14 +52,14 @@ type Options struct {
 //
 // Vsync is Ebitengine's setting, on unless ebiten.SetVsyncEnabled turns it off.
 // Run copies it to the loop in every frame.
-func Run(ctx context.Context, loop *gameloop.Loop, game Game, options Options) error {
+func Run(ctx context.Context, loop *gameloop.Loop, game Game, config Config) error {
 	if loop == nil || game == nil {
 		return errors.New("ebitenloop: Run needs a loop and a game")
 	}
-	if err := host.Check(options.Unfocused, options.Hidden); err != nil {
+	if err := host.Check(config.Unfocused, config.Hidden); err != nil {
 		return fmt.Errorf("ebitenloop: %w", err)
 	}
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetRunnableOnUnfocused(true)
-	return ebiten.RunGameWithOptions(newAdapter(ctx, loop, game, options), options.Ebitengine)
+	return ebiten.RunGameWithOptions(newAdapter(ctx, loop, game, config), config.Ebitengine)
 }

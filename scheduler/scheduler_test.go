@@ -137,7 +137,7 @@ func TestRoomsAreOnTimeAndEvenlySpread(t *testing.T) {
 		const rooms = 3200
 		var mu sync.Mutex
 		atOnce := map[time.Duration]int{}
-		for _, room := range s.addMany(rooms, func(tick gameloop.Tick) error {
+		for _, room := range s.addMany(rooms, func(gameloop.Tick) error {
 			mu.Lock()
 			defer mu.Unlock()
 			atOnce[s.clock.Now()]++

@@ -93,7 +93,4 @@ func (f *compareCommand) Run(ctx context.Context, c console) error {
 // burnCommand is a busy process for --load processes.
 type burnCommand struct{}
 
-func (burnCommand) Run(c console) error {
-	compare.Burn(c.in)
-	return nil
-}
+func (burnCommand) Run(c console) error { return compare.Burn(c.in) }

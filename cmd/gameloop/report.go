@@ -48,7 +48,7 @@ func (f *reportCommand) Validate() error {
 }
 
 func checkThreshold[T time.Duration | float64](flag string, value *T) error {
-	if value != nil && (!(*value >= 0) || math.IsInf(float64(*value), 0)) {
+	if value != nil && (*value < 0 || math.IsNaN(float64(*value)) || math.IsInf(float64(*value), 0)) {
 		return fmt.Errorf("%s must be finite and not negative, not %v", flag, *value)
 	}
 	return nil

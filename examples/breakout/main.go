@@ -99,6 +99,6 @@ func play(recordTo string) error {
 			return err
 		}
 	}
-	err = ebitenloop.Run(context.Background(), loop, g, ebitenloop.Options{Unfocused: gameloop.BackgroundPause})
+	err = ebitenloop.Run(context.Background(), loop, g, ebitenloop.Config{Unfocused: gameloop.BackgroundPause})
 	return errors.Join(err, g.recorder.Close())
 }

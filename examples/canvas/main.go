@@ -22,9 +22,9 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	var options browser.Options
+	var config browser.Config
 	if js.Global().Get("location").Get("search").String() == "?hidden=tick" {
-		options.Hidden = gameloop.BackgroundTick
+		config.Hidden = gameloop.BackgroundTick
 	}
 	document := js.Global().Get("document")
 	canvas := document.Call("querySelector", "canvas").Call("getContext", "2d")
@@ -39,7 +39,7 @@ func main() {
 
 	var angle gameloop.Interpolated
 	turns, draws := 0, 0
-	for frame, draw := range browser.Frames(context.Background(), loop, options) {
+	for frame, draw := range browser.Frames(context.Background(), loop, config) {
 		for tick := range loop.Ticks() {
 			for code := range typed.Events(tick) {
 				if code == "Space" {

@@ -49,8 +49,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	options := ebitenloop.Options{Unfocused: gameloop.BackgroundPause, Hidden: gameloop.BackgroundTick}
-	if err := ebitenloop.Run(context.Background(), loop, &game{}, options); err != nil {
+	config := ebitenloop.Config{Unfocused: gameloop.BackgroundPause, Hidden: gameloop.BackgroundTick}
+	if err := ebitenloop.Run(context.Background(), loop, &game{}, config); err != nil {
 		log.Fatal(err)
 	}
 }

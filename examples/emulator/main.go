@@ -69,7 +69,7 @@ func main() {
 		log.Fatal(err)
 	}
 	ebiten.SetWindowSize(4*width, 4*height)
-	if err := ebitenloop.Run(context.Background(), loop, &emulator{loop: loop}, ebitenloop.Options{}); err != nil {
+	if err := ebitenloop.Run(context.Background(), loop, &emulator{loop: loop}, ebitenloop.Config{}); err != nil {
 		log.Fatal(err)
 	}
 }

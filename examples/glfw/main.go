@@ -58,9 +58,10 @@ func run() error {
 		}
 		for tick := range loop.Ticks() {
 			for key := range presses.Events(tick) {
-				if key == glfw.KeySpace {
+				switch key {
+				case glfw.KeySpace:
 					turns++
-				} else if key == glfw.KeyEscape {
+				case glfw.KeyEscape:
 					window.SetShouldClose(true)
 				}
 			}

@@ -94,9 +94,10 @@ func spin(stopped *atomic.Bool) {
 }
 
 // Burn spins until input ends, so that a busy process cannot outlive its parent.
-func Burn(input io.Reader) {
+func Burn(input io.Reader) error {
 	var stopped atomic.Bool
+	defer stopped.Store(true)
 	go spin(&stopped)
-	_, _ = io.Copy(io.Discard, input) // An error ends the input too.
-	stopped.Store(true)
+	_, err := io.Copy(io.Discard, input)
+	return err
 }

@@ -42,7 +42,8 @@ func (p *painter) write(s string, face text.Face, x, y float64, ink color.Color)
 	options.GeoM.Translate(math.Round(x), y)
 	options.ColorScale.ScaleWithColor(ink)
 	text.Draw(p.screen, s, face, &options)
-	return x + text.Advance(s, face)
+	width, _ := text.Measure(s, face, 0)
+	return x + width
 }
 
 func (p *painter) box(x, y, width, height float64, fill color.Color) {

@@ -57,7 +57,7 @@ func (g *game) runWindow(ctx context.Context, options Options) error {
 	ebiten.SetScreenClearedEveryFrame(false)
 	ebiten.SetWindowSize(screenWidth, screenHeight)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
-	if err = ebitenloop.Run(ctx, g.loop, w, ebitenloop.Options{}); err != nil && !w.opened {
+	if err = ebitenloop.Run(ctx, g.loop, w, ebitenloop.Config{}); err != nil && !w.opened {
 		return fmt.Errorf("%w: %w", errNoWindow, err)
 	}
 	return err

@@ -22,7 +22,7 @@ const (
 func Check(unfocused, hidden gameloop.Background) error {
 	for _, policy := range [...]gameloop.Background{unfocused, hidden} {
 		if policy < gameloop.BackgroundRun || policy > gameloop.BackgroundTick {
-			return fmt.Errorf("Options.Unfocused and Options.Hidden must be one of gameloop's Background constants, not %d", policy)
+			return fmt.Errorf("Config.Unfocused and Config.Hidden must be one of gameloop's Background constants, not %d", policy)
 		}
 	}
 	return nil

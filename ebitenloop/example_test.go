@@ -1,0 +1,42 @@
+package ebitenloop_test
+
+import (
+	"context"
+	"image/color"
+	"log"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/vector"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/ebitenloop"
+)
+
+type game struct {
+	x     gameloop.Interpolated
+	speed float64
+}
+
+func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
+	if in.Keys.Pressed(ebiten.KeySpace) { // was inpututil.IsKeyJustPressed
+		g.speed = -g.speed
+	}
+	g.x.Set(g.x.Value() + g.speed*tick.Delta.Seconds())
+	return nil
+}
+
+func (g *game) Draw(screen *ebiten.Image, frame gameloop.Frame) {
+	vector.FillRect(screen, float32(g.x.At(frame.Alpha)), 100, 20, 20, color.White, false)
+}
+
+func (*game) Layout(int, int) (int, int) { return 320, 240 }
+
+func Example() {
+	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(30)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := ebitenloop.Run(context.Background(), loop, &game{speed: 50}, ebitenloop.Config{}); err != nil {
+		log.Fatal(err)
+	}
+}

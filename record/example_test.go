@@ -1,0 +1,43 @@
+package record_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/looptest"
+	"github.com/gameloop-go/gameloop/record"
+)
+
+func Example() {
+	folder, err := os.MkdirTemp("", "example")
+	if err != nil {
+		log.Fatal(err)
+	}
+	path := filepath.Join(folder, "run.csv")
+	loop, _ := gameloop.New(gameloop.Config{Clock: new(looptest.Clock)})
+	ctx, quit := context.WithCancel(context.Background())
+	think, draw := quit, func() {}
+
+	play := func() error {
+		recorder, err := record.Create(path, loop, "ai", "render")
+		if err != nil {
+			return err
+		}
+		for range loop.Frames(ctx) {
+			for range loop.Ticks() {
+				recorder.Begin("ai")
+				think()
+			}
+			recorder.Begin("render")
+			draw()
+			recorder.End()
+		}
+		return recorder.Close()
+	}
+	fmt.Println(play(), os.RemoveAll(folder))
+	// Output: <nil> <nil>
+}

@@ -1,0 +1,34 @@
+package scheduler_test
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/scheduler"
+)
+
+func Example() {
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	update := func(tick gameloop.Tick) {
+		if tick.Index == 2 {
+			fmt.Println("three ticks make", tick.Time)
+			stop()
+		}
+	}
+
+	rooms, _ := scheduler.New(scheduler.Config{})
+	loop, _ := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(30)})
+	room, _ := rooms.Add("lobby", loop, func(gameloop.Frame) error {
+		for tick := range loop.Ticks() {
+			update(tick)
+		}
+		return nil
+	})
+	err := rooms.Run(ctx) // Until ctx ends and the ticks in flight have finished.
+	fmt.Println(err, room.Err())
+	// Output:
+	// three ticks make 100ms
+	// <nil> scheduler: stopped
+}
