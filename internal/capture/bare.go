@@ -9,6 +9,8 @@ import (
 	"slices"
 )
 
+const bareFormat = "milliseconds"
+
 var (
 	errUnknownFormat = fmt.Errorf("the format is not known: the first %d lines have no frame-time column "+
 		"(MsBetweenPresents, FrameTime, or Frame and Time (ms)), and are not one column of milliseconds", mostPreamble)
@@ -16,6 +18,22 @@ var (
 	otherUnit      = regexp.MustCompile(`(?i)(^|[^\pL])(fps|hz|[unµμ]s|s|sec|secs|seconds|microseconds|nanoseconds)[^\pL]*$`)
 	severalColumns = regexp.MustCompile(`^[^,]*[^,\s],[^,\s][^,]*$`)
 )
+
+// namedColumn reads the one column of a table that says it is milliseconds.
+func (c *Capture) namedColumn(h header) *format {
+	column := h.find("frametime(ms)", "frametimems", "ms")
+	if column < 0 || len(h.keys) == 1 {
+		return nil
+	}
+	stream := c.newStream()
+	return &format{name: bareFormat, columns: []int{column}, read: func(r *row) error {
+		length, err := r.number(column)
+		if err != nil {
+			return err
+		}
+		return c.add(stream, length)
+	}}
+}
 
 // readBareColumn reads one column of milliseconds, under any title. first holds
 // the lines in which no header was found, and rest the others.
@@ -34,7 +52,7 @@ func (c *Capture) readBareColumn(first [][]byte, rest *lines) error {
 		return err
 	}
 
-	c.Format = "milliseconds"
+	c.Format = bareFormat
 	stream := c.newStream()
 	read := func(number int, line []byte) error {
 		if isBlank(line) {
@@ -77,6 +95,8 @@ func bareTitle(above [][]byte, firstRow []byte) (int, error) {
 	}
 	heading := bytes.Trim(above[title-1], delimiters+` "`)
 	switch {
+	case bytes.HasSuffix(heading, []byte("[")):
+		return 0, errors.New("this looks like JSON with other text before it; the file must begin with {")
 	case written > mostTitleLines, severalColumns.Match(heading) && severalColumns.Match(firstRow):
 		return 0, errUnknownFormat
 	case otherUnit.Match(heading):

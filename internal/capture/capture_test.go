@@ -101,6 +101,11 @@ func TestTrapsAndBadInput(t *testing.T) {
 		head + "a,NA,x\n":                         "error: none of the 1 rows can be used",
 		head:                                      "error: this PresentMon file has no frames",
 
+		"fps,frametime\n62.5,\"16,000\"\nAverage,16000\n":                 "MangoHud [16] sampled=false unused=1",
+		head + "a,NA,x,more\na,16.5,x,more\na,17,x,more\na,16,5,x,more\n": "[16.5 17] sampled=false unused=2",
+		"note,ms\na,16.5\n": "milliseconds [16.5]",
+		"// saved\n{\"MsBetweenPresents\": [\n1,\n2,\n3\n]}": "error: this looks like JSON",
+
 		"Frame;Time (ms)\n999;999,5\n1.000;1.016,25\n1.001;1 032,25\n": "[16.75 16]",
 		"Frame,Time (ms)\n1,0\n2,10\n3,x\n4,30\n5,40\n":                "[10 10] sampled=false unused=2",
 

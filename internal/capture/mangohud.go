@@ -62,6 +62,9 @@ func (m *mangoLog) length(r *row) (float64, error) {
 func (m *mangoLog) findUnit(r *row) error {
 	fps, err1 := r.number(m.fps)
 	length, err2 := r.number(m.frameTime)
+	if isFatal(err2) {
+		length, err2 = r.whole(m.frameTime) // Its mark is not the decimal mark of fps.
+	}
 	if err1 != nil || err2 != nil || fps <= 0 || length <= 0 {
 		return errors.New("fps and frametime must both be positive numbers to tell the unit")
 	}

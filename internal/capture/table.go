@@ -65,7 +65,10 @@ func (c *Capture) recognize(h header, preamble [][]byte) (*format, error) {
 			return f, nil
 		}
 	}
-	return c.presentMon(h, preamble), nil
+	if f := c.presentMon(h, preamble); f != nil {
+		return f, nil
+	}
+	return c.namedColumn(h), nil
 }
 
 func (c *Capture) readTable(text io.Reader) error {
@@ -94,7 +97,7 @@ func (c *Capture) readTable(text io.Reader) error {
 type table struct {
 	row
 	header    header
-	lastWidth int
+	usedWidth int // of the last row that was used
 }
 
 func (c *Capture) readRows(f *format, t *table, lines *lines) error {
@@ -105,15 +108,16 @@ func (c *Capture) readRows(f *format, t *table, lines *lines) error {
 			continue
 		}
 		t.split(lines.Bytes(), needed)
-		t.cutShort = !lines.terminated && t.width < t.lastWidth
+		t.cutShort = !lines.terminated && t.width < t.usedWidth
 		err := t.checkShape(needed)
 		if err == nil {
 			err = f.read(&t.row)
 		}
-		if err := c.account(lines.number, err); err != nil {
+		if err == nil {
+			t.usedWidth = t.width
+		} else if err := c.account(lines.number, err); err != nil {
 			return err
 		}
-		t.lastWidth = t.width
 	}
 	if f.finish != nil {
 		f.finish()
@@ -133,21 +137,33 @@ func (c *Capture) account(line int, err error) error {
 	return nil
 }
 
+// summaryLabels begin the rows that people add under a sheet.
+var summaryLabels = [...]string{"total", "totals", "sum", "average", "mean"}
+
 func (t *table) checkShape(needed int) error {
+	for _, label := range summaryLabels {
+		if first := t.cell(0); len(first) == len(label) && strings.EqualFold(string(first), label) {
+			return fmt.Errorf("it is a row of %q, not a frame", first)
+		}
+	}
 	if t.cutShort && t.width <= needed {
 		return errors.New("the file ends in the middle of this row")
 	}
 	// Some tools write more cells than names, and OCAT writes fewer. But
 	// unquoted decimal commas add cells too, and shift every column.
-	if t.delimiter != ',' || t.width <= len(t.header.keys) {
+	if t.delimiter != ',' || t.width <= len(t.header.keys) || t.width == t.usedWidth {
 		return nil
 	}
 	extra := t.width - len(t.header.keys) - (len(t.line) - len(bytes.TrimRight(t.line, ", ")))
-	if last := t.cell(needed - 1); extra > 0 && !bytes.ContainsAny(last, ".,") && !t.hasDecimals(needed) {
-		return fatalError{fmt.Errorf("there are %d cells under %d names, as when commas are both separators and decimal marks; "+
-			"save the file with semicolons or decimal points", t.width, len(t.header.keys))}
+	if last := t.cell(needed - 1); extra <= 0 || len(bytes.Trim(last, "0123456789")) > 0 || t.hasDecimals(needed) {
+		return nil
 	}
-	return nil
+	err := fmt.Errorf("there are %d cells under %d names, as when commas are both separators and decimal marks; "+
+		"save the file with semicolons or decimal points", t.width, len(t.header.keys))
+	if t.decimal == 0 {
+		return fatalError{err}
+	}
+	return err
 }
 
 func (t *table) hasDecimals(needed int) bool {
