@@ -27,7 +27,7 @@ func BenchmarkFrame(b *testing.B) {
 	} {
 		var frames uint64
 		// Starting mid-tick keeps the jitter from making frames of 0 and 2 ticks.
-		if c.loop.FrameRate() == Unlimited {
+		if c.loop.FrameRate().Period() == 0 {
 			c.loop.AdvanceTo(-time.Second / 40)
 		}
 		c.loop.AdvanceTo(0)

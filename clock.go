@@ -25,7 +25,8 @@ type Clock interface {
 //	err := clock.SleepUntil(ctx, clock.Now()+300*time.Microsecond)
 //
 // All system clocks of a process show the same time. An unknown precision
-// means [Balanced].
+// means [Balanced]. Inside [testing/synctest] a sleep panics, as it could never
+// end: use [StandardClock] there.
 func SystemClock(precision Precision) Clock {
 	switch precision {
 	case LowPower:

@@ -66,7 +66,7 @@ func ExampleInterpolated() {
 	var x gameloop.Interpolated
 	for frame := range loop.Frames(ctx) {
 		for tick := range loop.Ticks() {
-			x.Set(x.Value() + speed*tick.Delta.Seconds())
+			x.Set(x.Current + speed*tick.Delta.Seconds())
 		}
 		draw(x.At(frame.Alpha))
 	}

@@ -3,6 +3,10 @@ package gameloop
 import "time"
 
 // A Frame is one turn of the loop, usually one picture.
+//
+// Time is that of the simulation, so ticks that were not taken come off it: it
+// stands still on a screen that ignores [Loop.Ticks], and steps back after a
+// break. Animate menus by summing Delta or RealDelta.
 type Frame struct {
 	_ struct{}
 

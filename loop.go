@@ -102,9 +102,9 @@ func (l *Loop) advanceTo(now time.Duration, wake wakeUp) bool {
 	if !wake.byNext {
 		wake.late = l.schedule.lateness(elapsed)
 	}
-	typical := elapsed >= 0 && !l.plan.resync
+	typical, untaken := elapsed >= 0 && !l.plan.resync, l.stepper.due
 	switch {
-	case l.onBeat && l.stepper.due == 0 && l.schedule.onTime(elapsed):
+	case l.onBeat && untaken == 0 && l.schedule.onTime(elapsed):
 		l.keepBeat(now, elapsed)
 	case !l.started:
 		l.beginFirstFrame(now)
@@ -119,11 +119,9 @@ func (l *Loop) advanceTo(now time.Duration, wake wakeUp) bool {
 	ticks, tickTime := l.stopwatch.lap(len(observers) > 0)
 	waitTime := min(wake.waited, l.frame.RealDelta)
 	tickTime = min(tickTime, l.frame.RealDelta-waitTime)
-	if l.meter.frames++; l.frame.Index == 1 && typical {
-		// The first frame runs no tick, which would make TPS read low at first.
-		l.meter.add(l.frame.RealDelta, tickTime, waitTime, l.stepper.due)
-	} else if typical {
-		l.meter.add(l.frame.RealDelta, tickTime, waitTime, ticks)
+	if l.meter.frames++; typical {
+		// Ticks count with the time that made them due, so that a catch-up is no spike in TPS.
+		l.meter.add(l.frame.RealDelta, tickTime, waitTime, l.stepper.due-untaken)
 	}
 	l.mu.Unlock()
 	if len(observers) > 0 {

@@ -92,7 +92,7 @@ func (m *meter) read() Stats {
 	w := m.newer
 	if w.add(m.older.frames, m.older.ticks, m.older.all, m.older.tick, m.older.await); w.all > 0 {
 		n := time.Duration(w.frames)
-		stats.TPS = float64(w.ticks) / w.all.Seconds()
+		stats.TPS = float64(max(w.ticks, 0)) / w.all.Seconds()
 		stats.TickTime, stats.WaitTime, stats.DrawTime = w.tick/n, w.await/n, (w.all-w.tick-w.await)/n
 	}
 	lengths := m.lengths

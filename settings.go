@@ -140,10 +140,13 @@ func (l *Loop) Resync() { l.change(func(s *settings) { s.resync = true }) }
 // TickRate returns the rate of the simulation.
 func (l *Loop) TickRate() Rate { return l.current().tickRate }
 
-// FrameRate returns the cap in force. By default that is the tick rate, or
-// with VSync [Unlimited].
+// FrameRate returns the cap. By default that is the tick rate, or with VSync the
+// zero Rate, which stands for the display's.
 func (l *Loop) FrameRate() Rate {
 	s := l.current()
+	if s.vsync {
+		return s.frameRate
+	}
 	return s.frameCap()
 }
 

@@ -72,3 +72,12 @@ func TestTPSIsSteadyWhenFramesAreTiny(t *testing.T) {
 		near(t, "TPS", r.Stats().TPS, 60, 4)
 	}
 }
+
+func TestTPSCountsOnlyTicksThatRun(t *testing.T) {
+	r := started(t, Config{})
+	r.at(200 * ms)
+	near(t, "TPS after one long frame", r.Stats().TPS, 60, 1e-9)
+	for range r.clock.Run(r.Loop, 5*time.Second) {
+	}
+	equal(t, "TPS while ticks are ignored", r.Stats().TPS, 0)
+}

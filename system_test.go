@@ -95,6 +95,9 @@ func TestStandardClockWorksInSynctest(t *testing.T) {
 			}
 		}
 		equal(t, "ticks", loop.Stats().Ticks, 3600)
+
+		system := SystemClock(Balanced)
+		equal(t, "the system clock refuses", panics(func() { _ = system.SleepUntil(t.Context(), system.Now()+time.Hour) }), true)
 	})
 }
 

@@ -1,6 +1,7 @@
 package gameloop_test
 
 import (
+	"encoding/json"
 	"math"
 	"testing"
 	"time"
@@ -13,8 +14,15 @@ func TestRepeatingTimerLosesNoFiring(t *testing.T) {
 	for _, want := range []int{33, 33, 33, 34} {
 		equal(t, "firings", timer.Advance(Tick{Delta: 333 * ms}), want)
 	}
-	equal(t, "Remaining", timer.Remaining(), 8*ms)
-	timer.Stop()
+	equal(t, "Remaining", timer.Remaining, 8*ms)
+
+	saved, err := json.Marshal(timer)
+	must(t, err)
+	var loaded Timer
+	must(t, json.Unmarshal(saved, &loaded))
+	equal(t, "timer after a save", loaded, timer)
+
+	timer.Running = false
 	equal(t, "firings once stopped", timer.Advance(Tick{Delta: time.Hour}), 0)
 	equal(t, "a zero period panics", panics(func() { Repeat(0) }), true)
 }
@@ -36,7 +44,7 @@ func TestTimersFireOnTheExactTickAndFollowPauseAndSpeed(t *testing.T) {
 	}
 	pair := func(a, b int) [2]int { return [2]int{a, b} }
 	equal(t, "in a second", pair(play(time.Second)), pair(1, 10))
-	equal(t, "Running", once.Running(), false)
+	equal(t, "Running", once.Running, false)
 	r.Pause()
 	equal(t, "while paused", pair(play(time.Second)), pair(0, 0))
 	r.Resume()
@@ -55,5 +63,5 @@ func TestInterpolated(t *testing.T) {
 	v.Teleport(2*math.Pi - 0.1)
 	v.Set(0.1)
 	near(t, "AngleAt across zero", v.AngleAt(0.5), 0, 1e-12)
-	equal(t, "AngleAt(1)", v.AngleAt(1), v.Value())
+	equal(t, "AngleAt(1)", v.AngleAt(1), v.Current)
 }

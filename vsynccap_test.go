@@ -14,6 +14,7 @@ func TestFallbackCapHoldsAndLifts(t *testing.T) {
 	for _, hz := range []float64{60, 120, 144, 240} {
 		for phase := range time.Duration(17) {
 			r := newRig(t, Config{VSync: true})
+			must(t, r.SetFrameRate(r.FrameRate())) // As a settings menu does.
 			r.run(10*time.Second, 100*us)
 			near(t, "frames with vsync ignored", r.frames, 630, 2)
 			equal(t, "Locked", r.Stats().Locked, false)

@@ -17,7 +17,7 @@ func Example() {
 	}
 	var x gameloop.Interpolated
 	canvas := js.Global().Get("document").Call("querySelector", "canvas").Call("getContext", "2d")
-	update := func(tick gameloop.Tick) { x.Set(x.Value() + 50*tick.Delta.Seconds()) }
+	update := func(tick gameloop.Tick) { x.Set(x.Current + 50*tick.Delta.Seconds()) }
 	paint := func(frame gameloop.Frame) { canvas.Call("fillRect", x.At(frame.Alpha), 10, 20, 20) }
 
 	for frame, draw := range browser.Frames(ctx, loop, browser.Config{Hidden: gameloop.BackgroundTick}) {

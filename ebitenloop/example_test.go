@@ -21,7 +21,7 @@ func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
 	if in.Keys.Pressed(ebiten.KeySpace) { // was inpututil.IsKeyJustPressed
 		g.speed = -g.speed
 	}
-	g.x.Set(g.x.Value() + g.speed*tick.Delta.Seconds())
+	g.x.Set(g.x.Current + g.speed*tick.Delta.Seconds())
 	return nil
 }
 

@@ -65,7 +65,8 @@ func (c *Clock) Run(loop *gameloop.Loop, d time.Duration) iter.Seq[gameloop.Fram
 }
 
 // Replay yields a frame of loop now, and another after each of frameTimes. The
-// loop must use this clock. A frame that is too early for its cap is skipped.
+// loop must use this clock. Configure it as in the recorded run, or without a
+// cap: a frame that is too early for the cap is skipped.
 func (c *Clock) Replay(loop *gameloop.Loop, frameTimes []time.Duration) iter.Seq[gameloop.Frame] {
 	return func(yield func(gameloop.Frame) bool) {
 		c.mustDrive(loop)

@@ -38,14 +38,14 @@ func ExampleDisplay() {
 func ExampleReadRecording() {
 	file := strings.NewReader(`GameloopFormat,TimeInSeconds,MsBetweenPresents,MsInTicks,MsInDraw,MsInWait,MsLate,MsDropped,MsGCCPU,RowsLost,Last
 1,0.02,20,0,20,0,0,0,0,0,0
-1,0.52,500,0,500,0,0,233,0,0,1
+1,0.52,500,0,500,0,0,250,0,0,1
 `)
 	recording, err := looptest.ReadRecording(file)
 	if err != nil {
 		log.Fatal(err)
 	}
 	clock := new(looptest.Clock)
-	loop, _ := gameloop.New(gameloop.Config{Clock: clock})
+	loop, _ := gameloop.New(gameloop.Config{FrameRate: gameloop.Unlimited, Clock: clock})
 	for frame := range clock.Replay(loop, recording.FrameTimes) {
 		for range loop.Ticks() {
 		}
@@ -53,5 +53,5 @@ func ExampleReadRecording() {
 			fmt.Println("frame", frame.Index, "dropped", frame.Dropped)
 		}
 	}
-	// Output: frame 2 dropped 233.333334ms
+	// Output: frame 2 dropped 250ms
 }

@@ -139,6 +139,8 @@ func (r *Room) inPhase(due, now time.Duration) time.Duration {
 func (r *Room) end(err error, panicked any) {
 	if panicked != nil {
 		err = &PanicError{Value: panicked, Stack: debug.Stack()}
+	} else if errors.Is(err, ErrFinished) {
+		err = nil
 	}
 	s := r.scheduler
 	s.mu.Lock()

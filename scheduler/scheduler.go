@@ -27,6 +27,10 @@ var (
 	// on, and it is the Err of every room that was left.
 	ErrStopped = errors.New("scheduler: stopped")
 
+	// ErrFinished is returned by a frame to end its own room, as when a match is
+	// over. It is like calling Remove: nothing is reported.
+	ErrFinished = errors.New("scheduler: room has finished")
+
 	// ErrSlow is reported for a room whose frame has run for longer than
 	// SlowAfter. The room is not removed.
 	ErrSlow = errors.New("scheduler: room is slow or blocked")
@@ -183,8 +187,8 @@ func (s *Scheduler) Run(ctx context.Context) error {
 
 // Health returns nil while rooms are being ticked, or there are none. It fails
 // when Run is not running, or no room has made progress for StoppedAfter, as in
-// a deadlock. Overload and single blocked rooms do not fail it, since a restart
-// would end every game to cure neither.
+// a deadlock. Overload does not fail it, nor do blocked rooms while any other
+// ticks, since a restart would end every game to cure neither.
 func (s *Scheduler) Health() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -192,8 +192,12 @@ func TestFailedRoomIsRemovedAndReportedAndOthersGoOn(t *testing.T) {
 			s.add("panic", 60, explode),
 			s.add("exit", 60, func(gameloop.Tick) error { runtime.Goexit(); return nil }),
 		}
+		over := s.add("over", 60, func(gameloop.Tick) error { return scheduler.ErrFinished })
 		others := s.addMany(200, nil)
 		time.Sleep(2 * time.Second)
+		if <-over.Done(); over.Err() != nil || s.reported("over") != nil {
+			t.Errorf("a finished room gave %v", over.Err())
+		}
 		wantTicks(t, 119, 1, others...)
 		for _, room := range failures {
 			if got := s.reported(room.Name()); len(got) != 1 || room.Err() == nil || !errors.Is(got[0], room.Err()) {

@@ -33,7 +33,7 @@ type object = map[string]json.RawMessage
 func TestEveryBadFlagGetsOneLineThatNamesIt(t *testing.T) {
 	for _, args := range []string{
 		"dance", "demo --fast", "demo --tick-rate 0", "demo --tick-rate unlimited", "demo --tick-rate 1,000", "demo --frame-rate -5",
-		"demo --duration 0", "demo --duration -1s", "demo --duration 5", "demo --record no/such/folder.csv", "demo --record .",
+		"demo --duration 0", "demo --duration -1s", "demo --duration 5", "demo --record no/such/folder.csv", "demo --record .", "demo --record -",
 		"compare --rate unlimited", "compare --rate default", "compare --rate 0.1", "compare --work 9s", "compare --work -1ms",
 		"compare --load elephants", "compare --duration 1ms", "compare --only nobody", "compare --rooms 5 --only spin",
 		"compare --precision high", "compare --rooms 0", "compare --rooms 99999999999", "compare --rooms 5 --locked",

@@ -14,6 +14,9 @@ func checkOutput(flag, path string) error {
 	if path == "" {
 		return nil
 	}
+	if path == "-" {
+		return fmt.Errorf("%s needs a file, as standard output has the summary", flag)
+	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("%s: %s is a folder", flag, path)
 	}

@@ -21,8 +21,8 @@ type reportCommand struct {
 	HTML    string   `placeholder:"FILE" help:"Write a self-contained page of charts, for up to 16 files."`
 	Trace   string   `placeholder:"FILE" help:"Write a Chrome trace, for Perfetto."`
 
-	MaxP99     *time.Duration `name:"max-p99" group:"Thresholds, which set exit status 3:" placeholder:"20ms" help:"Longest 99th percentile frame time."`
-	MaxFrame   *time.Duration `group:"Thresholds, which set exit status 3:" placeholder:"50ms" help:"Longest single frame."`
+	MaxP99     *time.Duration `name:"max-p99" group:"Thresholds, which set exit status 3:" placeholder:"TIME" help:"Longest 99th percentile frame time, such as 20ms."`
+	MaxFrame   *time.Duration `group:"Thresholds, which set exit status 3:" placeholder:"TIME" help:"Longest single frame."`
 	MinFPS     *float64       `group:"Thresholds, which set exit status 3:" placeholder:"FPS" help:"Lowest average."`
 	MinLow     *float64       `group:"Thresholds, which set exit status 3:" placeholder:"FPS" help:"Lowest 1% low, by average of the worst frames."`
 	MaxStutter *float64       `group:"Thresholds, which set exit status 3:" placeholder:"PERCENT" help:"Largest share of the time in stutters."`

@@ -37,19 +37,19 @@ func (w *world) over() bool { return w.lives == 0 || w.score == rows*columns }
 // holdBall teleports, so that the ball is not drawn flying back to the paddle.
 func (w *world) holdBall() {
 	w.speed = 0
-	w.x.Teleport(w.paddle.Value())
+	w.x.Teleport(w.paddle.Current)
 	w.y.Teleport(paddleY - 3)
 }
 
 // chase is the computer player. It meets the ball off centre, to vary the angle.
 func (w *world) chase() float64 {
-	aim := w.x.Value() + 12*math.Sin(float64(w.score)+w.speed)
-	return min(max((aim-w.paddle.Value())/4, -1), 1)
+	aim := w.x.Current + 12*math.Sin(float64(w.score)+w.speed)
+	return min(max((aim-w.paddle.Current)/4, -1), 1)
 }
 
 func (w *world) step(tick gameloop.Tick, steer float64, serve bool) {
 	seconds := tick.Delta.Seconds()
-	w.paddle.Set(min(max(w.paddle.Value()+steer*paddleSpeed*seconds, paddleWidth/2), width-paddleWidth/2))
+	w.paddle.Set(min(max(w.paddle.Current+steer*paddleSpeed*seconds, paddleWidth/2), width-paddleWidth/2))
 	switch {
 	case w.speed > 0:
 		w.speed = min(w.speed+5*float64(w.faster.Advance(tick)), paddleSpeed)
@@ -59,18 +59,18 @@ func (w *world) step(tick gameloop.Tick, steer float64, serve bool) {
 	case serve:
 		w.speed, w.heading = 140, 0.5
 	default:
-		w.x.Set(w.paddle.Value())
+		w.x.Set(w.paddle.Current)
 	}
 }
 
 // fly moves along one axis at a time, so each bounce knows which way it hit.
 func (w *world) fly(distance float64) {
-	x, y := w.x.Value(), w.y.Value()
+	x, y := w.x.Current, w.y.Current
 	dx, dy := distance*math.Sin(w.heading), -distance*math.Cos(w.heading)
 	if x+dx < 0 || x+dx >= width || w.hitBrick(x+dx, y) {
 		w.heading, dx = -w.heading, 0
 	}
-	offCentre := (x - w.paddle.Value()) / (paddleWidth/2 + 2)
+	offCentre := (x - w.paddle.Current) / (paddleWidth/2 + 2)
 	switch {
 	case y+dy < 0 || w.hitBrick(x+dx, y+dy):
 		w.heading, dy = math.Pi-w.heading, 0

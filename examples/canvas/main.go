@@ -46,7 +46,7 @@ func main() {
 					turns++
 				}
 			}
-			angle.Set(angle.Value() + float64(1-turns%2*2)*2*tick.Delta.Seconds())
+			angle.Set(angle.Current + float64(1-turns%2*2)*2*tick.Delta.Seconds())
 		}
 		if draw {
 			sin, cos := math.Sincos(angle.At(frame.Alpha))

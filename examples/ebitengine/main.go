@@ -31,7 +31,7 @@ func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
 			g.turns++
 		}
 	}
-	g.angle.Set(g.angle.Value() + float64(1-g.turns%2*2)*2*tick.Delta.Seconds())
+	g.angle.Set(g.angle.Current + float64(1-g.turns%2*2)*2*tick.Delta.Seconds())
 	ebiten.SetWindowTitle(fmt.Sprintf("ebitengine: %d turns, tick %d", g.turns, tick.Index))
 	return nil
 }

@@ -45,7 +45,7 @@ func export(rate gameloop.Rate, length time.Duration, folder string) error {
 	for now := time.Duration(0); now < length; now = loop.Due() {
 		frame, _ := loop.AdvanceTo(now)
 		for tick := range loop.Ticks() {
-			angle.Set(angle.Value() + 2*tick.Delta.Seconds())
+			angle.Set(angle.Current + 2*tick.Delta.Seconds())
 		}
 		if err := save(filepath.Join(folder, fmt.Sprintf("%05d.png", frame.Index)), angle.At(frame.Alpha)); err != nil {
 			return err

@@ -62,7 +62,7 @@ func run(window *app.Window) error {
 						turns++
 					}
 				}
-				angle.Set(angle.Value() + float64(1-turns%2*2)*2*tick.Delta.Seconds())
+				angle.Set(angle.Current + float64(1-turns%2*2)*2*tick.Delta.Seconds())
 				title = fmt.Sprintf("gio: %d turns, tick %d", turns, tick.Index)
 			}
 			sin, cos := math.Sincos(angle.At(frame.Alpha))

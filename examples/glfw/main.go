@@ -65,7 +65,7 @@ func run() error {
 					window.SetShouldClose(true)
 				}
 			}
-			angle.Set(angle.Value() + float64(1-turns%2*2)*2*tick.Delta.Seconds())
+			angle.Set(angle.Current + float64(1-turns%2*2)*2*tick.Delta.Seconds())
 			window.SetTitle(fmt.Sprintf("glfw: %d turns, tick %d", turns, tick.Index))
 		}
 		draw(math.Sincos(angle.At(frame.Alpha)))

@@ -59,7 +59,7 @@ func run() error {
 					turns++
 				}
 			}
-			angle.Set(angle.Value() + float64(1-turns%2*2)*2*tick.Delta.Seconds())
+			angle.Set(angle.Current + float64(1-turns%2*2)*2*tick.Delta.Seconds())
 			window.SetTitle(fmt.Sprintf("sdl2: %d turns, tick %d", turns, tick.Index))
 		}
 		sin, cos := math.Sincos(angle.At(frame.Alpha))

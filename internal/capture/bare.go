@@ -7,6 +7,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 )
 
 const bareFormat = "milliseconds"
@@ -52,6 +53,10 @@ func (c *Capture) readBareColumn(first [][]byte, rest *lines) error {
 		return err
 	}
 
+	if countsUp(first[start:]) {
+		return fmt.Errorf("line %d: %.40q may be a decimal, or a frame number and a time; add a header such as frame,ms", start+1, first[start])
+	}
+
 	c.Format = bareFormat
 	stream := c.newStream()
 	read := func(number int, line []byte) error {
@@ -77,7 +82,27 @@ func (c *Capture) readBareColumn(first [][]byte, rest *lines) error {
 			return err
 		}
 	}
+	if len(stream.Lengths) > 0 && slices.Max(stream.Lengths) < 0.5 {
+		c.warn("every value is under 0.5; they were read as milliseconds, but may be seconds")
+	}
 	return rest.err()
+}
+
+// countsUp reports whether the numbers before the first lines' commas go 1, 2, 3.
+func countsUp(lines [][]byte) bool {
+	const enough = 3
+	var first int
+	for i, line := range lines[:min(len(lines), enough)] {
+		before, _, found := bytes.Cut(bytes.Trim(line, delimiters+" "), []byte(","))
+		number, err := strconv.Atoi(string(before))
+		if i == 0 {
+			first = number
+		}
+		if !found || err != nil || number != first+i || first > 1 {
+			return false
+		}
+	}
+	return len(lines) > 1
 }
 
 // bareTitle returns how many of the lines above the first number are a title,

@@ -103,6 +103,7 @@ func TestTrapsAndBadInput(t *testing.T) {
 
 		"fps,frametime\n62.5,\"16,000\"\nAverage,16000\n":                 "MangoHud [16] sampled=false unused=1",
 		head + "a,NA,x,more\na,16.5,x,more\na,17,x,more\na,16,5,x,more\n": "[16.5 17] sampled=false unused=2",
+		"1,16\n2,17\n3,16\n": "may be a decimal, or a frame number", "0.016\n0.017\n": "but may be seconds",
 		"note,ms\na,16.5\n": "milliseconds [16.5]",
 		"// saved\n{\"MsBetweenPresents\": [\n1,\n2,\n3\n]}": "error: this looks like JSON",
 

@@ -41,14 +41,14 @@ func (w *world) frame(frame gameloop.Frame) {
 	w.byDelta += frame.Delta.Seconds()
 }
 
-func (w *world) tick(tick gameloop.Tick) { w.ticked.Set(w.ticked.Value() + tick.Delta.Seconds()) }
+func (w *world) tick(tick gameloop.Tick) { w.ticked.Set(w.ticked.Current + tick.Delta.Seconds()) }
 
 // place decides where the balls are drawn. The trails hold still in a pause.
 func (w *world) place(frame gameloop.Frame) {
 	if frame.Delta == 0 {
 		return
 	}
-	for lane, flown := range [laneCount]float64{w.perFrame, w.byDelta, w.ticked.Value(), w.ticked.At(frame.Alpha)} {
+	for lane, flown := range [laneCount]float64{w.perFrame, w.byDelta, w.ticked.Current, w.ticked.At(frame.Alpha)} {
 		trail := &w.trails[lane]
 		copy(trail[1:], trail[:])
 		trail[0] = flown

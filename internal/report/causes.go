@@ -36,6 +36,7 @@ func (r *Report) describeParts() {
 	if d == nil {
 		return
 	}
+	r.DroppedMs = sum(d.Dropped)
 	r.Parts = []Part{{Name: causeTicks, times: d.Ticks}, {Name: causeDrawing, times: d.Draw}, {Name: causeWaiting, times: d.Wait}}
 	for _, phase := range d.Phases {
 		r.Parts = append(r.Parts, Part{Name: phase.Name, Phase: true, times: phase.Times})

@@ -34,12 +34,13 @@ type Report struct {
 	MaxMs    float64 `json:"max_ms"`
 
 	Low1           Lows    `json:"low_1_fps"`
-	Low01          Lows    `json:"low_01_fps"`
+	Low01          Lows    `json:"low_0_1_fps"`
 	StutterPercent float64 `json:"stutter_percent"`
 
 	HitchCount   int           `json:"hitch_count"`
-	Hitches      []Hitch       `json:"hitches"` // the worst, worst first
-	Parts        []Part        `json:"parts"`   // of our own recordings
+	Hitches      []Hitch       `json:"hitches"`    // the worst, worst first
+	Parts        []Part        `json:"parts"`      // of our own recordings
+	DroppedMs    float64       `json:"dropped_ms"` // likewise
 	OtherStreams []OtherStream `json:"other_streams"`
 	UnusedRows   int           `json:"unused_rows"`
 	Warnings     []string      `json:"warnings"`

@@ -44,6 +44,9 @@ func (r *Report) writeText(b *strings.Builder) {
 	line("1% low", lows, r.Low1.Percentile, r.Low1.Average, r.Low1.Integral)
 	line("0.1% low", lows, r.Low01.Percentile, r.Low01.Average, r.Low01.Integral)
 	line("Stutter", "%.2f%% of the time is in %s over 2.5 times the trailing average", r.StutterPercent, r.rows())
+	if r.DroppedMs > 0 {
+		line("Dropped", "%.0f ms of real time were given up", r.DroppedMs)
+	}
 	for i, p := range r.Parts {
 		label := map[int]string{ticksPart: "Time in", firstPhase: "Phases"}[i]
 		line(label, "mean %7.3f   max %8.2f ms   %s", p.MeanMs, p.MaxMs, p.Name)

@@ -55,6 +55,10 @@ func (s *Sleeper) Until(ctx context.Context, t time.Duration, spin Spin) error {
 	if t <= now {
 		return ctx.Err()
 	}
+	// Only in a synctest bubble does the time have no monotonic reading.
+	if wall := time.Now(); wall == wall.Round(0) && wall.Year() < 2100 { //nolint:staticcheck // Equal ignores that reading.
+		panic("gameloop: the system clock cannot sleep inside testing/synctest; use gameloop.StandardClock")
+	}
 	s.watch(ctx)
 	procs := int32(1)
 	if spin != NoSpin {
