@@ -40,7 +40,11 @@ func countOther(ticks []int, want int) (n int) {
 
 func eachSeed(t *testing.T, name string, test func(t *testing.T, seed uint64)) {
 	t.Helper()
-	for seed := range uint64(20) {
+	seeds := uint64(20)
+	if testing.Short() {
+		seeds = 2
+	}
+	for seed := range seeds {
 		t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) { test(t, seed) })
 	}
 }
@@ -145,6 +149,21 @@ func TestVariableRefreshIsLeftAlone(t *testing.T) {
 				}
 			}
 			near(t, "frames whose delta was changed", changed, 0, 3600/25)
+		})
+	}
+}
+
+func TestVariableRefreshAroundACommonRateIsLeftAlone(t *testing.T) {
+	for _, spread := range []float64{0.02, 0.05, 0.15} {
+		eachSeed(t, fmt.Sprint(spread), func(t *testing.T, seed uint64) {
+			r := started(t, Config{VSync: true})
+			random, locked := rand.New(rand.NewPCG(seed, 2)), 0
+			for range 3600 {
+				if r.after(time.Duration(float64(time.Second/60) * (1 + spread*random.NormFloat64()))); r.Stats().Locked {
+					locked++
+				}
+			}
+			near(t, "frames locked", locked, 0, 3600/20) // Fewer than the 95th percentile would show.
 		})
 	}
 }

@@ -226,3 +226,12 @@ func TestNoJudderUnderACapThatCannotBeReached(t *testing.T) {
 		equal(t, "Delta", r.frame.Delta, 10*ms)
 	}
 }
+
+func TestNoBurstWhenTheRateRisesDuringALongWait(t *testing.T) {
+	for _, rate := range []float64{2, 60, 1000} {
+		r := started(t, Config{TickRate: Hz(1)})
+		must(t, r.SetTickRate(Hz(rate)))
+		equal(t, "ticks", r.at(900*ms), 1)
+		near(t, "Time + Dropped", r.frame.Time+r.dropped, 900*ms, 1)
+	}
+}

@@ -17,12 +17,22 @@ func (l *Loop) dropTime() {
 	l.meter.dropped = addClamped(l.meter.dropped, l.frame.Dropped)
 }
 
+// burstIn returns how much to drop of a wait that was planned for slower ticks,
+// so that it holds no more of the new ones than it would have of the old.
+func (l *Loop) burstIn(passed time.Duration) time.Duration {
+	kept := float64(passed) * min(l.plan.step.float()/l.stepper.step.float(), 1)
+	if kept >= float64(passed) {
+		return 0
+	}
+	return max(passed-max(time.Duration(kept), l.schedule.period.ns+1, l.plan.step.ns+1), 0)
+}
+
 // skipPause leaves out the time spent paused. That includes a long gap before
 // the first frame after a pause, as a host may stop calling during one.
-func (l *Loop) skipPause(passed fine, stalled time.Duration) fine {
+func (l *Loop) skipPause(passed fine) fine {
 	l.plan.resumed = false
 	switch {
-	case l.plan.paused, stalled > 0 && !l.schedule.capped():
+	case l.plan.paused, passed.ns >= min(l.plan.maxLag, defaultMaxLag) && !l.schedule.capped():
 		return fine{}
 	case l.schedule.capped() && l.schedule.period.less(passed):
 		return l.schedule.period

@@ -40,6 +40,7 @@ func (d *display) wakeTime(s *schedule, ready time.Duration, paused bool) time.D
 	switch {
 	case d.fallback.on:
 		due = addClamped(due, d.fallback.probe(s))
+	case paused && slack > onTimeWindow:
 	case !h.holding && slack <= subClamped(due, s.last)/3, slack <= 0, ready < s.last:
 		h.holding, due = false, ready
 	case paused:

@@ -137,7 +137,8 @@ func (l *Loop) runStages(now, elapsed time.Duration, wake wakeUp) bool {
 	// The frame schedule, and smoothing.
 	late, planned, onTime := sched.lateness(elapsed), sched.planned, sched.onTime(elapsed)
 	start, early := whole(elapsed), late < -(sched.period.ns>>2)
-	if onTime {
+	// A paused Next keeps its own, slower time, which the cap must not pull forward.
+	if onTime && (!plan.paused || !wake.byNext || sched.period.ns >= pausedPeriod) {
 		start = sched.next
 	}
 	if plan.vsync && elapsed >= 0 {
@@ -160,9 +161,12 @@ func (l *Loop) runStages(now, elapsed time.Duration, wake wakeUp) bool {
 
 	// The stall limit, then pause.
 	frame.Dropped = max(passed.ns-planned-plan.maxLag, 0)
+	if plan.newStep && planned > sched.period.ns {
+		frame.Dropped = max(frame.Dropped, l.burstIn(passed.ns))
+	}
 	passed.ns -= frame.Dropped
 	if plan.paused || plan.resumed {
-		passed, frame.Dropped = l.skipPause(passed, frame.Dropped), 0
+		passed, frame.Dropped = l.skipPause(passed), 0
 	}
 	behind := frame.Dropped > 0 || l.missedPlan(passed.ns, late)
 

@@ -148,7 +148,7 @@ func TestUntakenTicksAreDroppedInRealTime(t *testing.T) {
 }
 
 func TestPausedFramesComeAtTheLowerOfCapAndSixty(t *testing.T) {
-	for cap, want := range map[Rate]int{Unlimited: 600, Hz(144): 600, Hz(100): 600, Hz(60): 600, Hz(10): 100} {
+	for cap, want := range map[Rate]int{Unlimited: 600, Hz(144): 600, Hz(100): 600, Hz(64): 600, Hz(60): 600, Hz(10): 100} {
 		r := started(t, Config{FrameRate: cap})
 		r.Pause()
 		r.run(10*time.Second, 0)

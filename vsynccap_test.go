@@ -106,7 +106,7 @@ func TestCapAveragesOutWhereItCannotFollowTheDisplay(t *testing.T) {
 }
 
 func TestPausedLoopIdlesUnderVSync(t *testing.T) {
-	for _, display := range []looptest.DisplayConfig{{}, {Rate: Hz(240)}, {IgnoreVSync: true}} {
+	for _, display := range []looptest.DisplayConfig{{}, {Rate: Hz(240)}, {Rate: Hz(75)}, {IgnoreVSync: true}} {
 		r := started(t, Config{VSync: true})
 		r.Pause()
 		r.show(r.screen(display), 300)

@@ -90,6 +90,13 @@ func (s *Scheduler) finish(r *Room, err error) {
 // gone is the next due time of a room that has ended.
 const gone = time.Duration(-1 << 63)
 
+// visit moves the entry on, and reports whether a frame ran and the room lives.
+func (e *entry) visit(now time.Duration) bool {
+	wasDue := e.due <= now
+	e.due = e.room.visit(e.due, now)
+	return wasDue && e.due != gone
+}
+
 // visit runs the room's frame if it is due, and returns when the next one is.
 func (r *Room) visit(due, now time.Duration) (next time.Duration) {
 	if !r.state.CompareAndSwap(0, running) {

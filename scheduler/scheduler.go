@@ -78,7 +78,7 @@ type Scheduler struct {
 	workers   []*worker
 	alarm     int64         // the slot that a worker is sleeping until, or never
 	cost      time.Duration // of a room's frame, on average
-	progress  time.Duration // when rooms were last attended to
+	progress  time.Duration // when a frame last ended
 	started   bool
 	stopped   bool
 }
@@ -136,7 +136,6 @@ func (s *Scheduler) Add(name string, loop *gameloop.Loop, frame func(gameloop.Fr
 		return nil, fmt.Errorf("scheduler: the loop of room %q is already driven by room %q", name, other.name)
 	}
 	if len(s.rooms) == 0 {
-		s.progress = now
 		s.populated.Signal()
 	}
 	s.rooms[loop] = room
@@ -185,9 +184,11 @@ func (s *Scheduler) Run(ctx context.Context) error {
 	return nil
 }
 
-// Health returns nil while rooms are being ticked, or there are none. It fails
-// when Run is not running, or no room has made progress for StoppedAfter, as in
-// a deadlock. Overload does not fail it, nor do blocked rooms while any other
+// Health returns nil while rooms are being ticked, or none is due. It fails
+// when Run is not running, or for StoppedAfter no frame has ended though one was
+// due, as in a deadlock.
+//
+// Overload does not fail it, nor do blocked rooms while any other
 // ticks, since a restart would end every game to cure neither.
 func (s *Scheduler) Health() error {
 	s.mu.Lock()
@@ -197,10 +198,20 @@ func (s *Scheduler) Health() error {
 		return ErrStopped
 	case !s.started:
 		return errors.New("scheduler: Run has not been called")
-	case len(s.rooms) > 0 && quiet > s.config.StoppedAfter:
+	case quiet > s.config.StoppedAfter && s.heldUp(s.clock.Now()-s.config.StoppedAfter):
 		return fmt.Errorf("scheduler: none of %d rooms has ticked for %v", len(s.rooms), quiet.Round(time.Millisecond))
 	}
 	return nil
+}
+
+// heldUp reports whether a room has been due, or in one frame, since before then.
+func (s *Scheduler) heldUp(then time.Duration) bool {
+	for _, solo := range s.alone {
+		if solo.busy && solo.began < then {
+			return true
+		}
+	}
+	return s.wheel.waiting(then, 1) > 0
 }
 
 // file queues a room from outside a worker's round. The caller holds mu.

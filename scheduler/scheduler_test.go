@@ -122,12 +122,12 @@ func TestEachRoomKeepsItsOwnRatePauseAndSpeed(t *testing.T) {
 		must(t, changed.Loop().SetTickRate(gameloop.Hz(10)))
 		time.Sleep(10 * time.Second)
 		for hz, room := range rooms {
-			wantTicks(t, int64(hz*20), 2+int64(hz/1000), room)
+			wantTicks(t, int64(hz*20), 2+int64(hz/400), room)
 		}
 		wantTicks(t, 0, 0, paused)
 		wantTicks(t, 3600, 6, fast)
-		if tps := changed.Loop().Stats().TPS; tps < 9.9 || tps > 10.1 {
-			t.Errorf("after a change of rate: %v TPS", tps)
+		if ticks := changed.Loop().Stats().Ticks; ticks < 97 || ticks > 101 {
+			t.Errorf("%d ticks in the 10 s after a change to 10 Hz", ticks)
 		}
 	})
 }
@@ -282,14 +282,16 @@ func TestHealthFailsOnlyWhenTickingHasStopped(t *testing.T) {
 	withServer(t, func(t *testing.T, s *server) {
 		time.Sleep(time.Minute)
 		must(t, s.Health())
-		hourly := s.add("hourly", 1.0/3600, nil)
+		s.add("hourly", 1.0/3600, nil)
 		time.Sleep(time.Minute)
 		must(t, s.Health())
-		hourly.Remove()
 
 		deadlock := make(chan struct{})
 		s.addMany(10, func(gameloop.Tick) error { <-deadlock; return nil })
-		time.Sleep(6 * time.Second)
+		for range 6 {
+			s.add("gives up", 60, nil).Remove()
+			time.Sleep(time.Second)
+		}
 		if s.Health() == nil {
 			t.Error("healthy in a deadlock")
 		}

@@ -84,15 +84,14 @@ func (s *Scheduler) runAlone(ctx context.Context, e entry, slow bool) {
 	quickNeeded := 1
 	if slow {
 		quickNeeded = probation
-		s.note(e.room, false)
+		s.noteEnd(e.room, true)
 	}
 	for quickNeeded > 0 && e.due != gone {
 		if s.clock.SleepUntil(ctx, min(e.due, s.clock.Now()+longestSoloSleep)) != nil {
 			return
 		}
-		began := s.note(e.room, true)
-		e.due = e.room.visit(e.due, began)
-		if quickNeeded--; s.note(e.room, false)-began >= checkEvery {
+		began := s.noteStart(e.room)
+		if quickNeeded--; s.noteEnd(e.room, e.visit(began))-began >= checkEvery {
 			quickNeeded = probation
 		}
 	}
@@ -104,13 +103,26 @@ func (s *Scheduler) runAlone(ctx context.Context, e entry, slow bool) {
 	}
 }
 
-// note records that a lone room's frame is beginning or has ended, and returns the time.
-func (s *Scheduler) note(room *Room, busy bool) time.Duration {
+// noteStart records that a lone room's frame is beginning, and returns the time.
+func (s *Scheduler) noteStart(room *Room) time.Duration {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.progress = s.clock.Now()
+	now := s.clock.Now()
 	if solo := s.alone[room]; solo != nil {
-		solo.busy, solo.began = busy, s.progress
+		solo.busy, solo.began = true, now
 	}
-	return s.progress
+	return now
+}
+
+func (s *Scheduler) noteEnd(room *Room, ticked bool) time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := s.clock.Now()
+	if solo := s.alone[room]; solo != nil {
+		solo.busy = false
+	}
+	if ticked {
+		s.progress = now
+	}
+	return now
 }

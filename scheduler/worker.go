@@ -57,11 +57,11 @@ func (s *Scheduler) work(ctx context.Context, w *worker) {
 		s.mu.Unlock()
 
 		began := s.clock.Now()
-		now := began
+		now, ticked := began, false
 		for i := range batch {
 			e := &batch[i]
 			prefetchAhead(batch, i)
-			e.due = e.room.visit(e.due, now)
+			ticked = e.visit(now) || ticked
 			if !w.cursor.CompareAndSwap(int32(i), int32(i+1)) {
 				s.runAlone(ctx, *e, true)
 				return
@@ -73,7 +73,9 @@ func (s *Scheduler) work(ctx context.Context, w *worker) {
 
 		s.mu.Lock()
 		s.refile(batch, now)
-		w.size, s.progress = 0, now
+		if w.size = 0; ticked {
+			s.progress = now
+		}
 		s.cost += ((now-began)/time.Duration(len(batch)) - s.cost) / 4
 		if busy += now - began; busy > yieldEvery && s.wheel.waiting(now, 1) > 0 {
 			busy = 0

@@ -11,7 +11,8 @@ import (
 
 const (
 	throttledPeriod = 100 * time.Millisecond
-	shortestStride  = 4 * time.Millisecond // the shortest timer that browsers keep
+	shortestTimer   = 4 * time.Millisecond // that browsers keep
+	shortestStride  = time.Millisecond
 
 	// mostCatchUp covers Chrome, which wakes a long-hidden page once a minute.
 	// A longer gap is a suspended machine, and is dropped like any stall.
@@ -41,7 +42,7 @@ type Pacer struct {
 // Interval is how long the host should wait between turns in the background.
 func (p *Pacer) Interval(policy gameloop.Background) time.Duration {
 	if policy == gameloop.BackgroundTick {
-		return p.stride()
+		return max(p.stride(), shortestTimer)
 	}
 	return throttledPeriod
 }
@@ -92,7 +93,12 @@ func (p *Pacer) catchUp(now time.Duration, drawLast bool, yield func(gameloop.Fr
 	if now-p.last > mostCatchUp {
 		p.last = now - p.stride()
 	}
+	began, from := p.Loop.Now(), p.last
 	for next := p.next(); next <= now; {
+		// Ticks slower than real time would make each turn longer than the last.
+		if cost := p.Loop.Now() - began; cost > p.Loop.MaxLag() && cost > next-from {
+			next = now
+		}
 		frame, ok := p.Loop.AdvanceTo(next)
 		p.last = next
 		if next = p.next(); ok && !yield(frame, drawLast && next > now) {

@@ -13,6 +13,7 @@ type window struct {
 	Pacer
 	clock        looptest.Clock
 	ticks, draws int
+	tickCost     time.Duration
 	last         gameloop.Frame
 }
 
@@ -31,6 +32,7 @@ func newWindow(t *testing.T) *window {
 func (w *window) play(frame gameloop.Frame, draw bool) bool {
 	for range w.Loop.Ticks() {
 		w.ticks++
+		w.clock.Advance(w.tickCost)
 	}
 	if w.last = frame; draw {
 		w.draws++
@@ -105,5 +107,19 @@ func TestThrottleDrawsSeldomAndLosesNoTick(t *testing.T) {
 	w := newWindow(t)
 	if w.wake(gameloop.BackgroundThrottle, 25*time.Millisecond, 201); w.ticks != 100 || w.draws != 51 {
 		t.Errorf("%d ticks and %d draws in 5 s", w.ticks, w.draws)
+	}
+}
+
+func TestNoSpiralOfDeathInTheBackground(t *testing.T) {
+	w := newWindow(t)
+	w.tickCost = 75 * time.Millisecond
+	for range 100 {
+		before := w.clock.Now()
+		if w.wake(gameloop.BackgroundTick, 50*time.Millisecond, 1); w.clock.Now()-before > time.Second {
+			t.Fatalf("a turn took %v", w.clock.Now()-before)
+		}
+	}
+	if w.Loop.Stats().Dropped == 0 {
+		t.Error("no time was counted as dropped")
 	}
 }

@@ -10,6 +10,11 @@ const (
 	// After this many frames in a row that each took the same several
 	// refreshes, that longer interval is taken to be the display's.
 	coarsenAfter = 180
+
+	// Each miscount spoils two frames, so when jitter is so wide that more than
+	// about one frame in 64 is miscounted, measured deltas do better.
+	miscountCost  = 64
+	mostMiscounts = 4 * miscountCost
 )
 
 // A grid is a least-squares line through the timestamps, kept up to date by an
@@ -21,6 +26,7 @@ type grid struct {
 
 	refreshes float64 // in the last interval
 	repeats   int     // intervals in a row with that count, if it is several
+	miscounts int     // falls by one in each frame
 	lost      bool    // the next timestamp sets the phase
 }
 
@@ -42,7 +48,7 @@ func (g *grid) advance(interval float64, n *noise) (refreshes, miss float64) {
 
 // fit adds a timestamp that came since after the line's last point.
 func (g *grid) fit(since, refreshes float64, n *noise) (miss float64) {
-	miss = since - refreshes*g.period
+	miss, g.miscounts = since-refreshes*g.period, max(g.miscounts-1, 0)
 	gain := 2.0 / (memory * (memory + 1))
 	if g.frames < memory {
 		g.frames++
@@ -69,6 +75,7 @@ func (g *grid) count(since float64, n *noise) float64 {
 	early := min(g.period/2, max(3*n.deviation(), g.period/4))
 	refreshes := math.Floor((since + early) / g.period)
 	if refreshes < 1 && g.refreshes > 1 {
+		g.miscounts += miscountCost
 		return 0 // The last frame was only late, and was counted one too many.
 	}
 	return max(refreshes, 1)

@@ -13,6 +13,10 @@ const (
 	strictRatio  = 0.9
 	lenientRatio = 1.5
 	unlockFactor = 1.4
+	mostGrowth   = 1.15
+
+	// Misses that nearly all fall on one side mean that the rate has changed a little.
+	mostBias = 0.8
 
 	// Timestamps unrelated to a grid miss it by a quarter period on average.
 	widestScatter = 0.19
@@ -28,6 +32,7 @@ type noise struct {
 	frames  int
 	scatter float64 // mean size of a miss
 	change  float64 // mean change from one miss to the next
+	bias    float64 // mean miss
 	last    float64
 	strikes int
 
@@ -69,6 +74,7 @@ func (n *noise) add(miss float64) {
 	}
 	n.scatter += (math.Abs(miss) - n.scatter) * weight
 	n.change += (math.Abs(miss-n.last) - n.change) * weight
+	n.bias += (miss - n.bias) * weight
 	n.last = miss
 }
 
@@ -86,8 +92,10 @@ func (n *noise) clip(miss float64) float64 {
 
 func (n *noise) wandering(ratio float64) bool { return n.scatter > ratio*n.change+n.floor }
 
+func (n *noise) drifting() bool { return math.Abs(n.bias) > mostBias*n.scatter+n.floor }
+
 // forgive starts the test for wandering afresh.
-func (n *noise) forgive() { n.scatter = min(n.scatter, n.change) }
+func (n *noise) forgive() { n.scatter, n.bias = min(n.scatter, n.change), 0 }
 
 func (n *noise) offGrid(miss, period float64) bool {
 	if size := math.Abs(miss); size > period/16 && size > strikeScatters*min(n.scatter, n.change)+3*n.floor {

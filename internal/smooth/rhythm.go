@@ -8,11 +8,12 @@ import (
 )
 
 const (
-	// Evidence, in frames, before a rhythm is trusted. It doubles with each
+	// Evidence, in frames, before a rhythm is trusted. It grows with each
 	// lock that does not last, so that a display without one is left alone.
 	evidence      = 40
 	knownEvidence = 20 // when the period was hinted or seen before
 	mostDoublings = 4
+	young         = 4 * evidence
 	lasting       = 600
 
 	// Game time may lead or trail the clock freely by freeLag, which is
@@ -41,7 +42,8 @@ type Rhythm struct {
 	doubts   int // locks in a row that did not last
 	retraced int // frames since the phase was last found again
 
-	tolerance float64 // for wandering, while locked
+	tolerance    float64 // for wandering, while locked
+	firstScatter float64 // on locking
 }
 
 // Locked reports whether the timestamps are following a steady rhythm.
@@ -100,7 +102,7 @@ func (r *Rhythm) track(interval float64) {
 	refreshes, miss := r.grid.advance(interval, &r.noise)
 	r.noise.add(miss)
 	switch {
-	case r.noise.offGrid(miss, r.grid.period):
+	case r.noise.offGrid(miss, r.grid.period), r.grid.miscounts > mostMiscounts:
 		r.lose()
 	case r.locked:
 		r.follow(interval - refreshes*period)
@@ -112,7 +114,7 @@ func (r *Rhythm) track(interval float64) {
 		}
 	default:
 		r.locked, r.held, r.retraced = true, 0, 0
-		r.tolerance = r.leniency() * unlockFactor
+		r.tolerance, r.firstScatter = r.leniency()*unlockFactor, r.noise.scatter
 		r.period, r.lag = r.grid.period, clamp(r.grid.offset, -freeLag, freeLag)
 	}
 }
@@ -124,9 +126,14 @@ func (r *Rhythm) follow(extra float64) {
 		r.tolerance = lenientRatio * unlockFactor
 	}
 	r.retraced = min(r.retraced+1, lasting)
-	if r.noise.wandering(r.tolerance) {
+	// Around a true grid the scatter shrinks as the fit improves.
+	if r.held < young && r.noise.scatter > mostGrowth*r.firstScatter && r.noise.wandering(strictRatio*unlockFactor) {
+		r.lose()
+		return
+	}
+	if r.noise.wandering(r.tolerance) || r.grid.frames > lasting && r.noise.drifting() {
 		// One shift in the host's latency is no reason to give up the period.
-		if r.held < 4*evidence || r.retraced < 2*evidence {
+		if r.held < young || r.retraced < 2*evidence {
 			r.lose()
 			return
 		}
@@ -159,7 +166,7 @@ func (r *Rhythm) lose() {
 	if r.locked && r.held >= lasting {
 		r.doubts = 0
 	} else if r.locked {
-		r.doubts = min(r.doubts+1, mostDoublings)
+		r.doubts = min(r.doubts+2, mostDoublings)
 	}
 	r.Interrupt()
 }
