@@ -3,7 +3,6 @@ package record_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 
@@ -13,11 +12,7 @@ import (
 )
 
 func Example() {
-	folder, err := os.MkdirTemp("", "example")
-	if err != nil {
-		log.Fatal(err)
-	}
-	path := filepath.Join(folder, "run.csv")
+	path := filepath.Join(os.TempDir(), fmt.Sprint("run-", os.Getpid(), ".csv"))
 	loop, _ := gameloop.New(gameloop.Config{Clock: new(looptest.Clock)})
 	ctx, quit := context.WithCancel(context.Background())
 	think, draw := quit, func() {}
@@ -38,6 +33,6 @@ func Example() {
 		}
 		return recorder.Close()
 	}
-	fmt.Println(play(), os.RemoveAll(folder))
+	fmt.Println(play(), os.Remove(path))
 	// Output: <nil> <nil>
 }

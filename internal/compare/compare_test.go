@@ -61,3 +61,21 @@ func TestTableAndCharts(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkPaused reports the CPU that an uncapped loop uses while paused.
+func BenchmarkPaused(b *testing.B) {
+	loop, err := gameloop.New(gameloop.Config{FrameRate: gameloop.Unlimited})
+	if err != nil {
+		b.Fatal(err)
+	}
+	loop.Pause()
+	var used usage
+	began := readUsage(new(load))
+	for b.Loop() {
+		if _, err := loop.Next(b.Context()); err != nil {
+			b.Fatal(err)
+		}
+	}
+	used.add(readUsage(new(load)), began)
+	b.ReportMetric(used.cpuPercent(), "cpu-%")
+}
