@@ -103,15 +103,20 @@ func (r *room) frame(frame gameloop.Frame) error {
 
 // onTickers gives each room a goroutine and a Ticker, at evenly spread phases.
 func onTickers(ctx context.Context, a *arena, started func()) error {
-	var running sync.WaitGroup
+	var ready, running sync.WaitGroup
+	gate := make(chan struct{})
 	var stopped atomic.Bool // Cheaper than a select, to be fair to the Ticker.
 	period, origin := a.options.Rate.Period(), time.Now()
 	offset := wait.Now() - time.Since(origin)
+	ready.Add(len(a.rooms))
 	for i := range a.rooms {
 		running.Go(func() {
-			time.Sleep(period * time.Duration(i) / time.Duration(len(a.rooms)))
 			ticker := time.NewTicker(period)
 			defer ticker.Stop()
+			ready.Done()
+			<-gate
+			time.Sleep(period * time.Duration(i) / time.Duration(len(a.rooms)))
+			ticker.Reset(period)
 			for last := time.Now(); !stopped.Load(); {
 				due := <-ticker.C // A Ticker sends the time at which it was due.
 				a.rooms[i].tick(offset+due.Sub(origin), max(int64((due.Sub(last)+period/2)/period)-1, 0))
@@ -119,7 +124,10 @@ func onTickers(ctx context.Context, a *arena, started func()) error {
 			}
 		})
 	}
+	// started collects garbage, which never finishes among overloaded Tickers.
+	ready.Wait()
 	started()
+	close(gate)
 	<-ctx.Done()
 	stopped.Store(true)
 	running.Wait()
