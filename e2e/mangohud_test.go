@@ -12,10 +12,11 @@ import (
 func BenchmarkMangoHud(b *testing.B) {
 	for _, vsync := range []bool{true, false} {
 		for _, fps := range []float64{30, 50} {
-			b.Run(fmt.Sprintf("vsync=%v/cap=%v", vsync, fps), func(b *testing.B) {
+			// The name is part of a path in MangoHud's settings, where = has a meaning.
+			b.Run(fmt.Sprintf("vsync-%v/cap-%v", vsync, fps), func(b *testing.B) {
 				logs, program := b.TempDir(), build(b, "gameloop")
-				w := newDesktop(b).open("demo: .* FPS", "MANGOHUD_CONFIG=autostart_log=3,log_duration=4,log_interval=0,output_folder="+logs,
-					"mangohud", "--dlsym", program, "demo", "--duration", "9s", "--frame-rate", fmt.Sprint(fps))
+				w := newDesktop(b).open("demo: .* FPS", "MANGOHUD_CONFIG=autostart_log=2,log_duration=4,log_interval=0,output_folder="+logs,
+					"mangohud", "--dlsym", program, "demo", "--duration", "7s", "--frame-rate", fmt.Sprint(fps))
 				// A smaller window lets a software renderer keep up.
 				w.desktop.run("xdotool", "windowsize", w.id, "480", "300")
 				if !vsync {
