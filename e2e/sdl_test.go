@@ -47,13 +47,14 @@ func sdl3(tb testing.TB) compare.Contender {
 	}}
 }
 
-// BenchmarkSDL3 races empty frames for five seconds each. Run it with -benchtime=1x.
+// BenchmarkSDL3 races empty frames. An iteration is a second for each
+// contender, and a 99th percentile needs about -benchtime=20x.
 func BenchmarkSDL3(b *testing.B) {
 	contenders := append(compare.Contenders("ticker", "spin", "gameloop"), sdl3(b))
 	for _, locked := range []bool{false, true} {
 		for _, hz := range []float64{60, 144, 240} {
 			b.Run(fmt.Sprintf("locked=%v/hz=%v", locked, hz), func(b *testing.B) {
-				options := compare.Options{Rate: gameloop.Hz(hz), Duration: 5 * time.Second, Locked: locked}
+				options := compare.Options{Rate: gameloop.Hz(hz), Duration: time.Duration(b.N) * time.Second, Locked: locked}
 				results, err := compare.Run(b.Context(), contenders, options)
 				if err != nil {
 					b.Fatal(err)

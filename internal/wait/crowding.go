@@ -11,7 +11,7 @@ const (
 	crowdedDelay  = 2 * time.Millisecond
 	closeTogether = 8
 	lateInARow    = 3
-	crowdedFor    = 4 * time.Second
+	crowdedFor    = 2 * time.Second
 
 	// crowdedLead covers the 20 ms for which Go's scheduler can keep a ready
 	// goroutine waiting behind a busy one.
@@ -21,20 +21,26 @@ const (
 	renewEvery = 8 * time.Millisecond
 )
 
-// keeping admits one sleeper at a time, so other goroutines lose at most one P.
-var keeping atomic.Bool
+var (
+	// crowdedUntil is shared, so that a new sleeper need not be late to learn it.
+	crowdedUntil atomic.Int64
+
+	// keeping admits one sleeper at a time, so other goroutines lose at most one P.
+	keeping atomic.Bool
+)
 
 // crowding notices when every P is busy. A goroutine that parks then gets one
 // back only when another is preempted, so the way to be on time is to keep it.
 type crowding struct {
-	late, since    int
-	until, renewed time.Duration
+	until       *atomic.Int64
+	late, since int
+	renewed     time.Duration
 
 	baton chan struct{}
 	relay func()
 }
 
-func (c *crowding) crowded(now time.Duration) bool { return now < c.until }
+func (c *crowding) crowded(now time.Duration) bool { return int64(now) < c.until.Load() }
 
 func (c *crowding) learn(now, delay time.Duration) {
 	if delay <= crowdedDelay {
@@ -44,8 +50,16 @@ func (c *crowding) learn(now, delay time.Duration) {
 		return
 	}
 	c.late, c.since = c.late+1, 0
-	if c.late >= lateInARow && !c.crowded(now) {
-		c.until = now + crowdedFor
+	if c.late >= lateInARow {
+		c.until.Store(int64(now + crowdedFor))
+	}
+}
+
+// learnFromRenewal takes a slow renewal as proof that the crowd is still there:
+// the scheduler had other work for the P.
+func (c *crowding) learnFromRenewal(now, took time.Duration) {
+	if took > crowdedDelay {
+		c.until.Store(int64(now + crowdedFor))
 	}
 }
 
@@ -61,8 +75,9 @@ func (c *crowding) renew(now time.Duration) {
 		baton := make(chan struct{})
 		c.baton, c.relay = baton, func() { baton <- struct{}{} }
 	}
-	c.renewed = now
 	go c.relay()
 	go func() {}()
 	<-c.baton
+	c.renewed = Now()
+	c.learnFromRenewal(c.renewed, c.renewed-now)
 }

@@ -7,34 +7,46 @@ import (
 	"time"
 )
 
-// A Spin is a budget for the last stages of a sleep.
+// A Spin says how much may be spent on the last stages of a sleep.
 type Spin struct {
-	lead     time.Duration // of the short kernel sleep
-	share    time.Duration // spin for at most 1/share of the sleep; zero: never
-	most     time.Duration
-	tolerate time.Duration // one wake-up in this many may come after the deadline
-	shared   *atomic.Int64 // the last margin learned, for new sleepers to start from
+	lead *budget // for the kernel sleep, which makes up for a late end to parking
+	spin *budget // for spinning, which makes up for a late end to either
 }
 
-// The budgets behind gameloop's three precisions.
+// The settings behind gameloop's three precisions.
 var (
 	NoSpin    = Spin{}
-	ShortSpin = Spin{lead: 700 * time.Microsecond, share: 16, most: shortSpinLimit, tolerate: 50, shared: new(atomic.Int64)}
-	LongSpin  = Spin{lead: 2 * time.Millisecond, share: 4, most: 2 * time.Millisecond, tolerate: 1000, shared: new(atomic.Int64)}
+	ShortSpin = Spin{
+		lead: &budget{share: 4, first: 250 * time.Microsecond, most: time.Millisecond, tolerate: 200},
+		spin: &budget{share: 16, first: shortSpinLimit / 2, most: shortSpinLimit, tolerate: 50},
+	}
+	LongSpin = Spin{
+		lead: &budget{share: 4, first: time.Millisecond, most: 2 * time.Millisecond, tolerate: 1000},
+		spin: &budget{share: 4, first: time.Millisecond, most: 2 * time.Millisecond, tolerate: 1000},
+	}
 )
 
-// leadFor leaves most of a sleep parked, when the P is free for others.
-func (s Spin) leadFor(sleep time.Duration) time.Duration {
+// usable leaves out the stages that this system lacks.
+func (s Spin) usable() Spin {
 	if !canHold {
-		return 0
+		s.lead = nil
 	}
-	return min(s.lead, sleep/4)
+	// WebAssembly has one thread, which spinning would take from the page.
+	if runtime.GOARCH == "wasm" {
+		s.spin = nil
+	}
+	return s
+}
+
+// A budget bounds a margin. A nil one allows none.
+type budget struct {
+	share       time.Duration // at most 1/share of the sleep
+	first, most time.Duration
+	tolerate    time.Duration // one wake-up in this many may overrun the margin
+	learned     atomic.Int64  // the last margin, for new sleepers to start from
 }
 
 const (
-	// WebAssembly has one thread, which spinning would take from the page.
-	canSpin = runtime.GOARCH != "wasm"
-
 	leastMargin = 10 * time.Microsecond
 
 	// A little more than the learned margin, for 0.1% of a core, keeps the
@@ -42,32 +54,32 @@ const (
 	padShare = 1000
 )
 
-// A margin is how long before a deadline to wake. It tracks a quantile of the
-// wake-up delay in bounded steps, so no single bad sleep moves it far.
+// A margin is how early to end one stage of a sleep. It tracks a quantile of
+// that stage's lateness in bounded steps, so no single bad sleep moves it far.
 type margin time.Duration
 
-func (m *margin) before(sleep time.Duration, spin Spin) time.Duration {
-	if spin.share == 0 || !canSpin {
+func (m *margin) before(sleep time.Duration, b *budget) time.Duration {
+	if b == nil {
 		return 0
 	}
 	if *m == 0 {
-		*m = margin(cmp.Or(time.Duration(spin.shared.Load()), spin.most/2))
+		*m = margin(cmp.Or(time.Duration(b.learned.Load()), b.first))
 	}
-	return min(time.Duration(*m)+min(sleep/padShare, spin.most), sleep/spin.share)
+	return min(time.Duration(*m)+min(sleep/padShare, b.most), sleep/b.share)
 }
 
-func (m *margin) learn(delay time.Duration, spin Spin) {
-	if spin.share == 0 {
+func (m *margin) learn(delay time.Duration, b *budget) {
+	if b == nil {
 		return
 	}
 	learned := time.Duration(*m)
-	if step := learned / 4; learned < delay && delay <= spin.most {
-		learned = min(learned+step, spin.most)
+	if step := learned / 8; learned < delay && delay <= b.most {
+		learned = min(learned+step, b.most)
 	} else {
 		// A wake-up that no margin within the budget would have saved counts
-		// for less spinning, as spinning does not pay then.
-		learned = max(learned-step/spin.tolerate, leastMargin)
+		// for a smaller one, as it does not pay then.
+		learned = max(learned-step/b.tolerate, leastMargin)
 	}
 	*m = margin(learned)
-	spin.shared.Store(int64(learned))
+	b.learned.Store(int64(learned))
 }

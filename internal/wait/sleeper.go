@@ -22,6 +22,10 @@ const (
 	// holdSlice keeps a kernel sleep quick to cancel.
 	holdSlice = time.Millisecond
 
+	// A CPU wakes most steadily from a sleep too short for a deep idle state,
+	// or for a hypervisor to give the core away.
+	lastHold = 200 * time.Microsecond
+
 	// With more than this many precise sleepers for each P, their last stages
 	// would delay each other by more than they gain, so all simply park.
 	sleepersPerP = 2
@@ -32,17 +36,17 @@ var preciseSleepers atomic.Int32
 // A Sleeper sleeps for one goroutine at a time. It opens nothing until it
 // sleeps, and if it is dropped without Close, the collector closes it.
 type Sleeper struct {
-	bell     *bell
-	margin   margin
-	crowding crowding
-	open     func() (alarm, error)
-	retry    int
-	done     <-chan struct{} // of the context being watched
+	bell         *bell
+	lead, margin margin
+	crowding     crowding
+	open         func() (alarm, error)
+	retry        int
+	done         <-chan struct{} // of the context being watched
 }
 
 // NewSleeper returns a Sleeper on the system's best timer.
 func NewSleeper() *Sleeper {
-	s := &Sleeper{bell: new(bell), open: openSystemAlarm}
+	s := &Sleeper{bell: new(bell), open: openSystemAlarm, crowding: crowding{until: &crowdedUntil}}
 	runtime.AddCleanup(s, (*bell).close, s.bell)
 	return s
 }
@@ -61,37 +65,41 @@ func (s *Sleeper) Until(ctx context.Context, t time.Duration, spin Spin) error {
 	}
 	s.watch(ctx)
 	procs := int32(1)
-	if spin != NoSpin {
+	if spin = spin.usable(); spin != NoSpin {
 		procs = int32(runtime.GOMAXPROCS(0))
 		defer preciseSleepers.Add(-1)
 		if preciseSleepers.Add(1) > sleepersPerP*procs {
 			spin = NoSpin
 		}
 	}
-	spinFrom := t - s.margin.before(t-now, spin)
-	holdFrom := spinFrom - spin.leadFor(t-now)
-	keep := canHold && spin != NoSpin && procs > 1 && s.crowding.crowded(now) && keeping.CompareAndSwap(false, true)
+	spinFrom := t - s.margin.before(t-now, spin.spin)
+	holdFrom := spinFrom - s.lead.before(t-now, spin.lead)
+	keep := spin.lead != nil && procs > 1 && s.crowding.crowded(now) && keeping.CompareAndSwap(false, true)
 	if keep {
 		defer keeping.Store(false)
 		holdFrom = spinFrom - crowdedLead
 	}
 
-	for ; now < spinFrom; now = Now() {
+	for now < spinFrom {
 		if ctx.Err() != nil || s.bell.rung.Swap(false) {
 			return ctx.Err()
 		}
 		if now < holdFrom {
 			s.nap(min(holdFrom-now, longestNap), s.crowding.crowded(now))
+			if now = Now(); now >= holdFrom {
+				s.lead.learn(now-holdFrom, spin.lead)
+			}
 			continue
 		}
 		if keep && spinFrom-now > holdSlice {
 			s.crowding.renew(now)
 		}
-		if left := spinFrom - Now(); left > 0 && !hold(min(left, holdSlice)) {
+		if left := spinFrom - Now(); left > 0 && !hold(nextHold(left)) {
 			holdFrom = spinFrom
 		}
+		now = Now()
 	}
-	s.margin.learn(now-spinFrom, spin)
+	s.margin.learn(now-spinFrom, spin.spin)
 	s.crowding.learn(now, now-spinFrom)
 	for Now() < t {
 		if s.bell.rung.Load() {
@@ -100,6 +108,14 @@ func (s *Sleeper) Until(ctx context.Context, t time.Duration, spin Spin) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// nextHold cuts what is left into kernel sleeps of which the last is short.
+func nextHold(left time.Duration) time.Duration {
+	if left > lastHold*3/2 {
+		left -= lastHold
+	}
+	return min(left, holdSlice)
 }
 
 // Wake ends the sleep in progress, or else the next one. Any goroutine may call it.

@@ -9,27 +9,35 @@ import (
 
 const us = time.Microsecond
 
-// spinOver returns the share of time spent spinning in sleeps of 10 ms, when
+// unlearned returns a copy that no real sleep has taught.
+func unlearned(b *budget) *budget {
+	if b == nil {
+		return nil
+	}
+	return &budget{share: b.share, first: b.first, most: b.most, tolerate: b.tolerate}
+}
+
+// spinOver returns the share of time left to spare in sleeps of 10 ms, when
 // the ith wakes delay(i) late.
-func spinOver(budget Spin, sleeps int, delay func(i int) time.Duration) (share float64, missed int) {
+func spinOver(b *budget, sleeps int, delay func(i int) time.Duration) (share float64, missed int) {
 	const sleep = 10 * time.Millisecond
 	var m margin
 	var spun time.Duration
-	budget.shared = new(atomic.Int64)
+	b = unlearned(b)
 	for i := range sleeps {
-		left := m.before(sleep, budget) - delay(i)
+		left := m.before(sleep, b) - delay(i)
 		if spun += max(left, 0); left < 0 {
 			missed++
 		}
-		m.learn(delay(i), budget)
+		m.learn(delay(i), b)
 	}
 	return float64(spun) / float64(time.Duration(sleeps)*sleep), missed
 }
 
 func TestOneBadSleepDoesNotTeachItToSpin(t *testing.T) {
 	usual := func(i int) time.Duration { return 60*us + time.Duration(i%7)*3*us }
-	want, missed := spinOver(ShortSpin, 5000, usual)
-	got, _ := spinOver(ShortSpin, 5000, func(i int) time.Duration {
+	want, missed := spinOver(ShortSpin.spin, 5000, usual)
+	got, _ := spinOver(ShortSpin.spin, 5000, func(i int) time.Duration {
 		if i == 100 {
 			return 190 * time.Millisecond
 		}
@@ -41,7 +49,7 @@ func TestOneBadSleepDoesNotTeachItToSpin(t *testing.T) {
 }
 
 func TestSpinningStaysWithinItsBudget(t *testing.T) {
-	for budget, most := range map[Spin]float64{NoSpin: 0, ShortSpin: 1.0 / 16, LongSpin: 1.0 / 4} {
+	for budget, most := range map[*budget]float64{NoSpin.spin: 0, ShortSpin.spin: 1.0 / 16, LongSpin.spin: 1.0 / 4} {
 		share, _ := spinOver(budget, 5000, func(i int) time.Duration { return time.Duration(i%2*i%3000) * us })
 		if share > most {
 			t.Errorf("%+v spun for %.4f of the time", budget, share)
@@ -50,9 +58,8 @@ func TestSpinningStaysWithinItsBudget(t *testing.T) {
 }
 
 func TestSpinningStopsWhileItDoesNotPay(t *testing.T) {
-	m, budget := margin(0), ShortSpin
-	budget.shared = new(atomic.Int64)
-	for range 2000 {
+	m, budget := margin(0), unlearned(ShortSpin.spin)
+	for range 4000 {
 		m.before(time.Second, budget)
 		m.learn(5*time.Millisecond, budget)
 	}
@@ -62,7 +69,7 @@ func TestSpinningStopsWhileItDoesNotPay(t *testing.T) {
 }
 
 func TestOnlyRepeatedLatenessCountsAsCrowding(t *testing.T) {
-	var c crowding
+	c := crowding{until: new(atomic.Int64)}
 	now := time.Duration(0)
 	sleeps := func(count, lateEvery int) {
 		for i := range count {
@@ -78,6 +85,50 @@ func TestOnlyRepeatedLatenessCountsAsCrowding(t *testing.T) {
 	}
 	if sleeps(500, 1000); c.crowded(now) {
 		t.Error("still crowded after five quiet seconds")
+	}
+}
+
+func TestCrowdingLastsWhileOthersWantTheP(t *testing.T) {
+	c := crowding{until: new(atomic.Int64)}
+	for range lateInARow {
+		c.learn(0, 10*time.Millisecond)
+	}
+	if newcomer := (crowding{until: c.until}); !newcomer.crowded(time.Second) {
+		t.Error("a new sleeper must be late before it knows of the crowd")
+	}
+	now := time.Duration(0)
+	renewals := func(took time.Duration) {
+		for end := now + 2*crowdedFor; now < end; now += crowdedFor / 4 {
+			c.learnFromRenewal(now, took)
+		}
+	}
+	if renewals(15 * time.Millisecond); !c.crowded(now) {
+		t.Error("it gave up the P while others were queueing for it")
+	}
+	if renewals(5 * us); c.crowded(now) {
+		t.Error("it kept the P when nobody else wanted it")
+	}
+}
+
+func TestLeadFollowsTheMachine(t *testing.T) {
+	for _, latest := range []time.Duration{100 * us, 400 * us, 900 * us} {
+		spare, missed := spinOver(ShortSpin.lead, 20000, func(i int) time.Duration { return latest * time.Duration(i*37%100) / 100 })
+		if missed > 200 || spare*float64(10*time.Millisecond) > float64(latest) {
+			t.Errorf("with wake-ups up to %v late, %d overran and %.4f of the time was spare", latest, missed, spare)
+		}
+	}
+}
+
+func TestTheLastHoldIsShort(t *testing.T) {
+	for _, left := range []time.Duration{1, 250 * us, 700 * us, 1100 * us, crowdedLead} {
+		for ; nextHold(left) < left; left -= nextHold(left) {
+			if d := nextHold(left); d <= 0 || d > holdSlice {
+				t.Fatalf("a hold of %v with %v left", d, left)
+			}
+		}
+		if nextHold(left) != left || left > 300*us {
+			t.Errorf("the last hold is %v of %v", nextHold(left), left)
+		}
 	}
 }
 
@@ -116,11 +167,12 @@ func TestSystemTimerWorksAndCanBeReopened(t *testing.T) {
 		a.close()
 	}
 	s := NewSleeper()
-	for _, crowdedUntil := range []time.Duration{0, 1 << 62, 0} {
-		s.crowding.until = crowdedUntil
+	s.crowding.until = new(atomic.Int64)
+	for _, until := range []int64{0, 1 << 62, 0} {
+		s.crowding.until.Store(until)
 		sleepsFully(t, s, 10)
 		s.Wake()
-		s.nap(time.Hour, crowdedUntil > 0)
+		s.nap(time.Hour, until > 0)
 		if err := s.Until(t.Context(), Now()+time.Hour, NoSpin); err != nil || !s.bell.system {
 			t.Errorf("error %v; on the system's timer: %v", err, s.bell.system)
 		}
