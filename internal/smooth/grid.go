@@ -49,17 +49,16 @@ func (g *grid) advance(interval float64, n *noise) (refreshes, miss float64) {
 // fit adds a timestamp that came since after the line's last point.
 func (g *grid) fit(since, refreshes float64, n *noise) (miss float64) {
 	miss, g.miscounts = since-refreshes*g.period, max(g.miscounts-1, 0)
-	gain := 2.0 / (memory * (memory + 1))
 	if g.frames < memory {
 		g.frames++
-		gain = 2 / (g.frames * (g.frames + 1))
 	}
+	phaseGain, periodGain := g.gains()
 	pull := n.clip(miss)
-	g.offset = miss - pull*gain*(2*g.frames-1)
+	g.offset = miss - pull*phaseGain
 	if refreshes > 1 {
 		pull /= refreshes
 	}
-	if g.period += pull * gain * 3; g.period < shortestPeriod/2 {
+	if g.period += pull * periodGain; g.period < shortestPeriod/2 {
 		g.period = shortestPeriod / 2
 	}
 
@@ -67,6 +66,12 @@ func (g *grid) fit(since, refreshes float64, n *noise) (miss float64) {
 		g.refreshes, g.repeats = refreshes, 0
 	}
 	return miss
+}
+
+// gains are the shares of a miss that go to the line's phase and its period.
+func (g *grid) gains() (phase, period float64) {
+	gain := 2 / (g.frames * (g.frames + 1))
+	return gain * (2*g.frames - 1), gain * 3
 }
 
 // count leans toward fewer refreshes, as a frame can start long after its

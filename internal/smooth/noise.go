@@ -72,6 +72,10 @@ func (n *noise) add(miss float64) {
 	if n.frames < noiseMemory {
 		weight = 1 / float64(n.frames)
 	}
+	n.blend(miss, weight)
+}
+
+func (n *noise) blend(miss, weight float64) {
 	n.scatter += (math.Abs(miss) - n.scatter) * weight
 	n.change += (math.Abs(miss-n.last) - n.change) * weight
 	n.bias += (miss - n.bias) * weight
@@ -86,9 +90,10 @@ func (n *noise) clip(miss float64) float64 {
 	if n.frames < seedFrames {
 		return miss
 	}
-	most := 2.5*n.deviation() + n.floor
-	return clamp(miss, -most, most)
+	return clamp(miss, -n.widestPull(), n.widestPull())
 }
+
+func (n *noise) widestPull() float64 { return 2.5*n.deviation() + n.floor }
 
 func (n *noise) wandering(ratio float64) bool { return n.scatter > ratio*n.change+n.floor }
 

@@ -32,6 +32,7 @@ type Rhythm struct {
 	seed  seed
 	grid  grid
 	noise noise
+	coast coast
 
 	hint     float64
 	period   float64 // the last one trusted
@@ -62,11 +63,17 @@ func (r *Rhythm) Hint(period float64) { r.hint = period }
 // Interrupt says that the next interval does not follow on from the last.
 func (r *Rhythm) Interrupt() {
 	r.locked, r.lag, r.needs, r.seed.count = false, 0, 0, 0
+	r.coast = coast{}
 }
 
 // Observe takes the time since the previous timestamp.
 func (r *Rhythm) Observe(interval time.Duration) {
-	if !r.locked {
+	if r.coastThrough(float64(interval)) {
+		return
+	}
+	if r.locked {
+		r.stopCoasting()
+	} else {
 		r.noise.gauge(interval)
 	}
 	switch {
@@ -122,7 +129,7 @@ func (r *Rhythm) track(interval float64) {
 // follow moves smoothed time on by whole refreshes, which the interval
 // exceeded by extra.
 func (r *Rhythm) follow(extra float64) {
-	if r.held = min(r.held+1, math.MaxInt32-1); r.held == lasting {
+	if r.held = min(r.held+1, lasting); r.held == lasting {
 		r.tolerance = lenientRatio * unlockFactor
 	}
 	r.retraced = min(r.retraced+1, lasting)
@@ -142,14 +149,14 @@ func (r *Rhythm) follow(extra float64) {
 		r.noise.forgive()
 	}
 	lag := r.lag + extra
-	if stray := lag - r.grid.offset; math.Abs(stray) > freeLag {
-		lag -= (stray - math.Copysign(freeLag, stray)) * payback
-	}
-	r.lag = clamp(lag, -mostLag, mostLag)
+	stray := lag - r.grid.offset
+	paid := (stray - clamp(stray, -freeLag, freeLag)) * payback
+	r.lag = clamp(lag-paid, -mostLag, mostLag)
 	if r.grid.repeats >= coarsenAfter {
 		r.grid.coarsen(r.hint)
 	}
 	r.period = r.grid.period
+	r.startCoasting(paid)
 }
 
 // leniency is how much the timestamps may wander and still be trusted. Real
