@@ -110,7 +110,8 @@ func (l *Loop) sleep(ctx context.Context, until time.Duration) error {
 	if l.plan.paused {
 		return l.sleeper.Until(ctx, until, wait.NoSpin)
 	}
-	return l.sleeper.Until(ctx, until, system.spin)
+	aside := min(l.sleeper.Sidestep(), l.schedule.window/8)
+	return l.sleeper.Until(ctx, addClamped(until, aside), system.spin)
 }
 
 func (l *Loop) closeSleeper() {

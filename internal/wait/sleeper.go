@@ -39,6 +39,7 @@ type Sleeper struct {
 	bell         *bell
 	lead, margin margin
 	crowding     crowding
+	sidestep     sidestep
 	open         func() (alarm, error)
 	retry        int
 	done         <-chan struct{} // of the context being watched
@@ -101,14 +102,27 @@ func (s *Sleeper) Until(ctx context.Context, t time.Duration, spin Spin) error {
 	}
 	s.margin.learn(now-spinFrom, spin.spin)
 	s.crowding.learn(now, now-spinFrom)
-	for Now() < t {
-		if s.bell.rung.Load() {
-			s.bell.rung.Store(false)
-			break
-		}
-	}
+	s.spinUntil(now, t)
 	return ctx.Err()
 }
+
+func (s *Sleeper) spinUntil(now, t time.Duration) {
+	if now >= t {
+		s.sidestep.learn(0)
+		return
+	}
+	for ; now < t; now = Now() {
+		if s.bell.rung.Load() {
+			s.bell.rung.Store(false)
+			return
+		}
+	}
+	s.sidestep.learn(now - t)
+}
+
+// Sidestep returns what to add to regular deadlines, so that they stop
+// colliding with the kernel's tick. It is under 100 µs, and mostly zero.
+func (s *Sleeper) Sidestep() time.Duration { return s.sidestep.offset }
 
 // nextHold cuts what is left into kernel sleeps of which the last is short.
 func nextHold(left time.Duration) time.Duration {

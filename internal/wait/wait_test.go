@@ -132,6 +132,41 @@ func TestTheLastHoldIsShort(t *testing.T) {
 	}
 }
 
+func TestRegularDeadlinesStepOffTheKernelsTick(t *testing.T) {
+	const handling = 25 * us
+	for _, hz := range []time.Duration{60, 120, 144, 240} {
+		for _, tick := range []time.Duration{time.Millisecond, 4 * time.Millisecond} {
+			for phase := time.Duration(0); phase < tick; phase += 5 * us {
+				var s sidestep
+				late := 0
+				for frame := range time.Duration(600) {
+					overshoot := max(handling-(phase+frame*time.Second/hz+s.offset)%tick, 0)
+					if s.learn(overshoot); overshoot >= interrupted {
+						late++
+					}
+				}
+				if late > 600/longestBeat {
+					t.Fatalf("%d of 600 frames at %d Hz met a tick of %v at phase %v", late, hz, tick, phase)
+				}
+			}
+		}
+	}
+}
+
+func TestIrregularOrConstantLatenessIsNotSidestepped(t *testing.T) {
+	for _, gaps := range [][]int{{1}, {3, 4, 7, 2}, {100}} {
+		var s sidestep
+		for i := range 100 {
+			for range gaps[i%len(gaps)] - 1 {
+				s.learn(0)
+			}
+			if s.learn(20 * us); s.offset != 0 {
+				t.Fatalf("it stepped aside for gaps of %v", gaps)
+			}
+		}
+	}
+}
+
 type brokenAlarm struct{ alarm }
 
 func (brokenAlarm) sleep(time.Duration, *atomic.Bool, bool) error { return errors.ErrUnsupported }
