@@ -10,33 +10,35 @@ import (
 )
 
 // BenchmarkFrame is AdvanceTo and one tick, with 1.5 ms of jitter. The virtual
-// clock costs next to nothing to read. "vsync" is "uncapped" plus smoothing.
+// clock costs next to nothing to read. Each "vsync" is "uncapped" plus smoothing.
 func BenchmarkFrame(b *testing.B) {
-	var jitter [1024]time.Duration
+	const period, midTick = 50 * ms / 3, -time.Second / 40
+	var jitter, wander [1024]time.Duration
 	for i := range jitter {
 		jitter[i] = rand.N(1500 * us)
+		wander[i] = wander[max(i-1, 0)] + jitter[i] - 750*us
 	}
 	for _, c := range []struct {
-		name string
-		loop *Loop
+		name   string
+		loop   *Loop
+		start  time.Duration // midTick keeps the jitter from making frames of 0 and 2 ticks
+		offset *[1024]time.Duration
 	}{
-		{"default", newRig(b, Config{}).Loop},
-		{"uncapped", newRig(b, Config{FrameRate: Unlimited}).Loop},
-		{"vsync", newRig(b, Config{VSync: true}).Loop},
-		{"system-clock", mustNew(b, Config{})},
+		{"default", newRig(b, Config{}).Loop, 0, &jitter},
+		{"system-clock", mustNew(b, Config{}), 0, &jitter},
+		{"uncapped", newRig(b, Config{FrameRate: Unlimited}).Loop, midTick, &jitter},
+		{"vsync", newRig(b, Config{VSync: true}).Loop, midTick, &jitter},
+		{"vsync-on-an-edge", newRig(b, Config{VSync: true}).Loop, 750*us - period, &jitter},
+		{"vsync-no-rhythm", newRig(b, Config{VSync: true}).Loop, midTick, &wander},
 	} {
 		var frames uint64
-		// Starting mid-tick keeps the jitter from making frames of 0 and 2 ticks.
-		if c.loop.FrameRate().Period() == 0 {
-			c.loop.AdvanceTo(-time.Second / 40)
-		}
-		c.loop.AdvanceTo(0)
+		c.loop.AdvanceTo(c.start)
 		b.Run(c.name, func(b *testing.B) {
 			b.ReportAllocs()
 			ticks := 0
 			for range b.N {
 				frames++
-				c.loop.AdvanceTo(time.Duration(frames*uint64(50*ms)/3) + jitter[frames%1024])
+				c.loop.AdvanceTo(time.Duration(frames*uint64(50*ms)/3) + c.offset[frames%1024])
 				for range c.loop.Ticks() {
 					ticks++
 				}

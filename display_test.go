@@ -168,6 +168,22 @@ func TestVariableRefreshAroundACommonRateIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestFrameTimesThatSwellAndEbbAreLeftAlone(t *testing.T) {
+	for _, spread := range []float64{0.1, 0.15, 0.25} {
+		eachSeed(t, fmt.Sprint(spread), func(t *testing.T, seed uint64) {
+			r := started(t, Config{VSync: true})
+			random, swell, locked := rand.New(rand.NewPCG(seed, 3)), 0.0, 0
+			for range 1000 {
+				swell = 0.9*swell + 0.44*random.NormFloat64()
+				if r.after(time.Duration(float64(12*ms) * max(1+spread*swell, 0.3))); r.Stats().Locked {
+					locked++
+				}
+			}
+			equal(t, "frames locked", locked, 0)
+		})
+	}
+}
+
 func TestSmoothedTimeDoesNotDriftInADay(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs five million frames")

@@ -21,6 +21,10 @@ const (
 	// Timestamps unrelated to a grid miss it by a quarter period on average.
 	widestScatter = 0.19
 
+	// Past this share of a period, misses that add up are soon counted as
+	// another refresh, and so can look independent for a while.
+	wideScatter = 0.08
+
 	// A strike is a miss far outside the usual scatter. A run of them is a new
 	// monitor; a few are hiccups.
 	strikeScatters = 6

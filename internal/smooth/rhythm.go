@@ -11,7 +11,8 @@ const (
 	// Evidence, in frames, before a rhythm is trusted. It grows with each
 	// lock that does not last, so that a display without one is left alone.
 	evidence      = 40
-	knownEvidence = 20 // when the period was hinted or seen before
+	knownEvidence = 20  // when the period was hinted or seen before
+	wideEvidence  = 120 // when the timestamps scatter widely
 	mostDoublings = 4
 	young         = 4 * evidence
 	lasting       = 600
@@ -114,6 +115,7 @@ func (r *Rhythm) track(interval float64) {
 	case r.locked:
 		r.follow(interval - refreshes*period)
 	case r.noise.frames < r.needs:
+	case r.noise.frames < wideEvidence && r.noise.scatter > wideScatter*r.grid.period:
 	case r.noise.wandering(r.leniency()):
 		if r.noise.frames >= r.needs+evidence {
 			r.doubts = max(r.doubts, min(r.doubts+1, mostDoublings/2))
