@@ -12,7 +12,7 @@ const (
 	// of the mean change between them. Without one they add up, and it grows.
 	strictRatio  = 0.9
 	lenientRatio = 1.5
-	unlockFactor = 1.4
+	unlockFactor = 1.55
 	mostGrowth   = 1.15
 
 	// Misses that nearly all fall on one side mean that the rate has changed a little.
