@@ -37,12 +37,12 @@ type roomWatch struct {
 type arena struct {
 	options Options
 	rooms   []room
-	timing  atomic.Bool
+	window  *window
 }
 
 // tick runs one tick that was due at due, after missed others were lost.
 func (r *room) tick(due time.Duration, missed int64) {
-	if r.arena.timing.Load() {
+	if r.arena.window.admits(due) {
 		r.ticks++
 		r.missed += missed
 		if w := r.watch; w != nil {
@@ -117,7 +117,7 @@ func onTickers(ctx context.Context, a *arena, started func()) error {
 			<-gate
 			time.Sleep(period * time.Duration(i) / time.Duration(len(a.rooms)))
 			ticker.Reset(period)
-			for last := time.Now(); !stopped.Load(); {
+			for last := time.Now(); !stopped.Load() && !a.window.over.Load(); {
 				due := <-ticker.C // A Ticker sends the time at which it was due.
 				a.rooms[i].tick(offset+due.Sub(origin), max(int64((due.Sub(last)+period/2)/period)-1, 0))
 				last = due
@@ -134,15 +134,15 @@ func onTickers(ctx context.Context, a *arena, started func()) error {
 	return nil
 }
 
-func newArena(rooms int, options Options) *arena {
-	a := &arena{options: options, rooms: make([]room, rooms)}
+func newArena(rooms int, options Options, timed *window) *arena {
+	a := &arena{options: options, window: timed, rooms: make([]room, rooms)}
 	for i := range a.rooms {
 		a.rooms[i].arena = a
 	}
-	timed := min(rooms, mostTimedRooms)
+	watched := min(rooms, mostTimedRooms)
 	samples := int(min(options.Duration, 2*roomTurnLength)/options.Rate.Period()) + 64
-	for i := range timed {
-		a.rooms[i*rooms/timed].watch = &roomWatch{lateness: make([]float32, 0, min(samples, 4096)), shortest: time.Hour}
+	for i := range watched {
+		a.rooms[i*rooms/watched].watch = &roomWatch{lateness: make([]float32, 0, min(samples, 4096)), shortest: time.Hour}
 	}
 	return a
 }

@@ -79,3 +79,23 @@ func BenchmarkPaused(b *testing.B) {
 	used.add(readUsage(new(load)), began)
 	b.ReportMetric(used.cpuPercent(), "cpu-%")
 }
+
+func TestRoomsOpenAndCloseTheWindowThemselves(t *testing.T) {
+	var now time.Duration
+	w := newWindow(time.Second, func() usage { return usage{real: now} })
+	w.openAt(500 * time.Millisecond)
+	admitted := 0
+	for ; now < 5*time.Second; now += 100 * time.Millisecond {
+		if w.admits(now) {
+			admitted++
+		}
+	}
+	select {
+	case <-w.closed:
+	default:
+		t.Error("the window is still open")
+	}
+	if admitted != 10 || w.ended.real-w.began.real != time.Second || !w.over.Load() {
+		t.Errorf("%d ticks were timed, from %v to %v", admitted, w.began.real, w.ended.real)
+	}
+}

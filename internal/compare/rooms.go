@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/internal/quantile"
+	"github.com/gameloop-go/gameloop/internal/wait"
 )
 
 const (
@@ -50,7 +52,8 @@ func RunRooms(ctx context.Context, rooms int, only []string, options Options) ([
 	for turn := range rounds * len(races) {
 		race := races[turn%len(races)]
 		options.Progress.Set(int64(Steps*turn/(rounds*len(races))), fmt.Sprintf("%-18s", race.name))
-		if err := race.takeTurn(ctx, newArena(rooms, options), options.Duration/time.Duration(rounds), load); err != nil {
+		timed := newWindow(options.Duration/time.Duration(rounds), func() usage { return readUsage(load) })
+		if err := race.takeTurn(ctx, newArena(rooms, options, timed)); err != nil {
 			return nil, fmt.Errorf("%s: %w", race.name, err)
 		}
 	}
@@ -68,36 +71,28 @@ func memoryInUse() float64 {
 	return float64(memory.HeapAlloc + memory.StackInuse)
 }
 
-func (r *roomRace) takeTurn(ctx context.Context, a *arena, length time.Duration, load *load) error {
+func (r *roomRace) takeTurn(ctx context.Context, a *arena) error {
 	turn, stop := context.WithCancel(ctx)
 	defer stop()
-	pause := func(d time.Duration) { _ = gameloop.StandardClock().SleepUntil(ctx, d) } // ctx is checked at the end.
+	go func() {
+		select {
+		case <-a.window.closed:
+			stop()
+		case <-turn.Done():
+		}
+	}()
 
 	before := memoryInUse()
-	started, done := make(chan struct{}), make(chan error, 1)
-	go func() {
-		done <- r.run(turn, a, func() {
-			r.figures.BytesPerRoom = max(r.figures.BytesPerRoom, (memoryInUse()-before)/float64(len(a.rooms)))
-			close(started)
-		})
-	}()
-	select {
-	case <-started:
-	case err := <-done:
+	err := r.run(turn, a, func() {
+		r.figures.BytesPerRoom = max(r.figures.BytesPerRoom, (memoryInUse()-before)/float64(len(a.rooms)))
+		a.window.openAt(wait.Now() + roomSettling + 2*a.options.Rate.Period())
+	})
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	pause(roomSettling + 2*a.options.Rate.Period())
-	began := readUsage(load)
-	a.timing.Store(true)
-	pause(length)
-	a.timing.Store(false)
-	r.used.add(readUsage(load), began)
-	stop()
-	if err := <-done; err != nil {
-		return err
-	}
+	r.used.add(a.window.ended, a.window.began)
 	r.collect(a)
-	return ctx.Err()
+	return nil
 }
 
 func (r *roomRace) collect(a *arena) {
