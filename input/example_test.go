@@ -3,6 +3,7 @@ package input_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
@@ -36,6 +37,22 @@ func ExampleButtons() {
 		}
 	}
 	// Output: jump
+}
+
+// A window that loses focus never hears of the release of its keys.
+func ExampleButtons_ReleaseAll() {
+	var keys input.Buttons[string]
+	keys.PushNext("shift", true)
+	keys.PushNext("left", true)
+	keys.Update(gameloop.Tick{})
+	fmt.Println(slices.Collect(keys.Held()))
+
+	keys.ReleaseAll()
+	keys.Update(gameloop.Tick{})
+	fmt.Println(slices.Collect(keys.Held()), keys.Released("left"))
+	// Output:
+	// [shift left]
+	// [] true
 }
 
 func ExampleQueue() {

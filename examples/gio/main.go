@@ -47,6 +47,10 @@ func run(window *app.Window) error {
 		switch event := window.Event().(type) {
 		case app.DestroyEvent:
 			return event.Err
+		case app.ConfigEvent:
+			if !event.Config.Focused {
+				keys.ReleaseAll() // Their releases will go to another window.
+			}
 		case app.FrameEvent:
 			gtx := app.NewContext(&ops, event)
 			readKeys(gtx, &keys)
