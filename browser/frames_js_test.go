@@ -107,6 +107,22 @@ func TestHiddenPageIsPausedByDefault(t *testing.T) {
 	g.want(t, "1 ticks, 3 draws, 10ms")
 }
 
+func TestUnfocusedPageFollowsItsPolicy(t *testing.T) {
+	for policy, want := range map[gameloop.Background]int{gameloop.BackgroundRun: 100, gameloop.BackgroundPause: 0, gameloop.BackgroundThrottle: 100} {
+		t.Run(fmt.Sprint(policy), func(t *testing.T) {
+			g := play(t, gameloop.Config{TickRate: gameloop.Hz(100)}, browser.Config{Unfocused: policy})
+			g.fire("frame", 0)
+			js.Global().Get("document").Set("hasFocus", js.Global().Get("Function").New("return false"))
+			for now := 100; now <= 1000; now += 100 {
+				g.fire("frame", now)
+			}
+			if g.ticks != want || g.draws < 10 {
+				t.Errorf("%d ticks and %d draws in a second, want %d and 10", g.ticks, g.draws, want)
+			}
+		})
+	}
+}
+
 func TestCallbacksAreReleased(t *testing.T) {
 	for _, hidden := range []bool{false, true} {
 		g := play(t, gameloop.Config{}, browser.Config{Hidden: gameloop.BackgroundTick})

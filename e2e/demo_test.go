@@ -102,7 +102,9 @@ func TestDemoCapsAndScaling(t *testing.T) {
 		}
 	}
 	r.await("a cap of 4", 2, heldTo(250))
+	w.scan("gameloop demo: %d FPS, %d TPS", nil, new(int), new(int))
 	w.press("v")
+	w.scan("gameloop demo: %d FPS, %d TPS, vsync off", nil, new(int), new(int))
 	r.await("the same cap without vsync", 1, func(f frame) bool { return isPeriod(f("MsGameDelta"), 250) })
 	click := []string{"xdotool", "mousemove", "--window", w.id, "100", "100", "click", "1"}
 	w.desktop.run(click...)

@@ -90,6 +90,9 @@ func (w *window) UpdateFrame(frame gameloop.Frame) error {
 
 func (w *window) title() string {
 	title := fmt.Sprintf("gameloop demo: %.0f FPS, %.0f TPS", w.stats.FPS, w.stats.TPS)
+	if !w.loop.VSync() {
+		title += ", vsync off"
+	}
 	if w.loop.Paused() {
 		title += ", paused"
 	}
