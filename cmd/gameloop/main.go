@@ -17,6 +17,8 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -64,6 +66,29 @@ func newParser(c console) *kong.Kong {
 		kong.WithHyphenPrefixedParameters(true))
 }
 
+// parse refuses a flag with no value, which is most often an unset variable.
+func parse(args []string, c console) (*kong.Context, error) {
+	parser := newParser(c)
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		name, value, joined := strings.Cut(arg, "=")
+		if !joined && i+1 < len(args) && !strings.HasPrefix(args[i+1], "--") {
+			value = args[i+1]
+		}
+		if value == "" && takesValue(parser.Model.Node, name) {
+			return nil, fmt.Errorf("%s needs a value", name)
+		}
+	}
+	return parser.Parse(args)
+}
+
+func takesValue(command *kong.Node, name string) bool {
+	return slices.ContainsFunc(command.Flags, func(flag *kong.Flag) bool { return "--"+flag.Name == name && !flag.IsBool() }) ||
+		slices.ContainsFunc(command.Children, func(child *kong.Node) bool { return takesValue(child, name) })
+}
+
 func run(ctx context.Context, args []string, c console) int {
 	if len(args) == 0 {
 		args = []string{"--help"}
@@ -72,9 +97,10 @@ func run(ctx context.Context, args []string, c console) int {
 		_, _ = fmt.Fprintln(c.err, "gameloop:", plain.Text(err.Error()))
 		return status
 	}
-	command, err := newParser(c).Parse(args)
+	command, err := parse(args, c)
 	if err != nil {
-		return fail(statusUsage, err)
+		// A value's error names the library, which has the same name as the command.
+		return fail(statusUsage, errors.New(strings.Replace(err.Error(), ": gameloop: ", ": ", 1)))
 	}
 	command.BindTo(ctx, (*context.Context)(nil))
 	switch err := command.Run(c); {

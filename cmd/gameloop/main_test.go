@@ -39,12 +39,29 @@ func TestEveryBadFlagGetsOneLineThatNamesIt(t *testing.T) {
 		"compare --precision high", "compare --rooms 0", "compare --rooms 99999999999", "compare --rooms 5 --locked",
 		"compare --chart a.gif", "compare --chart no/such.svg", "compare --only \x1b[2J",
 		"report - --max-p99 -1ms", "report - --max-frame 20", "report - --min-fps NaN", "report - --min-low -1", "report - --max-stutter Inf",
-		"report - --html .", "report - --trace no/such.json",
+		"report - --html .", "report - --trace no/such.json", "report - --html a --trace a", "report - --max-stutter 200",
 	} {
 		status, out, errs := gameloopCommand(t, "", args)
 		culprit := args[max(strings.LastIndex(args, "--"), 0):]
-		if status != statusUsage || out != "" || strings.Count(errs, "\n") != 1 || !strings.Contains(errs, strings.Fields(culprit)[0]) || strings.Contains(errs, "\x1b") {
+		if status != statusUsage || out != "" || strings.Count(errs, "\n") != 1 || !strings.Contains(errs, strings.Fields(culprit)[0]) || strings.Contains(errs, "\x1b") ||
+			strings.Count(errs, "gameloop:") != 1 {
 			t.Errorf("%s: status %d\n%s%s", args, status, out, errs)
+		}
+	}
+}
+
+func TestAFlagWithoutItsValueIsRefused(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, command := range newParser(console{}).Model.Children {
+		for _, flag := range slices.DeleteFunc(command.Flags, (*kong.Flag).IsBool) {
+			name := "--" + flag.Name
+			for _, rest := range [][]string{{name}, {name, ""}, {name + "="}, {name, "--json"}} {
+				var errs bytes.Buffer
+				status := run(t.Context(), append([]string{command.Name}, rest...), console{err: &errs})
+				if status != statusUsage || errs.String() != "gameloop: "+name+" needs a value\n" {
+					t.Errorf("%s %q: status %d, %s", command.Name, rest, status, &errs)
+				}
+			}
 		}
 	}
 }

@@ -35,6 +35,13 @@ func (f *reportCommand) Validate() error {
 	if f.HTML != "" && len(f.Files) > report.MostOnPage {
 		return fmt.Errorf("--html shows at most %d files, not %d", report.MostOnPage, len(f.Files))
 	}
+	if f.HTML != "" && f.Trace != "" && filepath.Base(f.HTML) == filepath.Base(f.Trace) && sameFile(filepath.Dir(f.HTML), filepath.Dir(f.Trace)) ||
+		sameFile(f.HTML, f.Trace) {
+		return errors.New("--html and --trace name the same file")
+	}
+	if f.MaxStutter != nil && *f.MaxStutter > 100 {
+		return fmt.Errorf("--max-stutter is a percentage, so at most 100, not %v", *f.MaxStutter)
+	}
 	for _, err := range []error{
 		checkThreshold("--max-p99", f.MaxP99), checkThreshold("--max-frame", f.MaxFrame),
 		checkThreshold("--min-fps", f.MinFPS), checkThreshold("--min-low", f.MinLow), checkThreshold("--max-stutter", f.MaxStutter),
@@ -89,10 +96,6 @@ func (f *reportCommand) Run(ctx context.Context, c console) error {
 
 // checkOverwrites compares files, not names, so links and redirection are caught.
 func (f *reportCommand) checkOverwrites(c console) error {
-	if f.HTML != "" && f.Trace != "" && filepath.Base(f.HTML) == filepath.Base(f.Trace) && sameFile(filepath.Dir(f.HTML), filepath.Dir(f.Trace)) ||
-		sameFile(f.HTML, f.Trace) {
-		return errors.New("--html and --trace name the same file")
-	}
 	for _, output := range []string{f.HTML, f.Trace} {
 		for _, input := range f.Files {
 			if sameFile(input, output) || input == standardInput && isRedirected(c.in, output) {
