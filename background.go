@@ -2,7 +2,8 @@ package gameloop
 
 // Background says what a host, such as package ebitenloop or browser, does
 // while its window is unfocused or hidden. It is separate from [Loop.Pause], so
-// getting focus back never unpauses a menu.
+// getting focus back never unpauses a menu. As text it is "run", "pause",
+// "throttle" or "tick".
 type Background int
 
 const (
@@ -20,3 +21,16 @@ const (
 	// catches up however seldom the host is woken, to at most two minutes.
 	BackgroundTick
 )
+
+var backgrounds = enum[Background]{"Background", []string{
+	BackgroundRun: "run", BackgroundPause: "pause", BackgroundThrottle: "throttle", BackgroundTick: "tick",
+}}
+
+// String returns the policy's name.
+func (b Background) String() string { return backgrounds.name(b) }
+
+// MarshalText implements [encoding.TextMarshaler].
+func (b Background) MarshalText() ([]byte, error) { return backgrounds.marshal(b) }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (b *Background) UnmarshalText(text []byte) error { return backgrounds.unmarshal(b, text) }

@@ -6,7 +6,7 @@ import "time"
 //
 // Time is that of the simulation, so ticks that were not taken come off it: it
 // stands still on a screen that ignores [Loop.Ticks], and steps back after a
-// break. Animate menus by summing Delta or RealDelta.
+// break. Animate menus by summing RealDelta, which also runs in a pause.
 type Frame struct {
 	_ struct{}
 
@@ -21,6 +21,8 @@ type Frame struct {
 
 // A Tick is one step of the simulation.
 type Tick struct {
+	_ struct{}
+
 	Index int64         // from 0
 	Delta time.Duration // the same for every fixed tick
 	Time  time.Duration // game time at the end of this tick, exact
@@ -30,8 +32,9 @@ type Tick struct {
 	// belongs to the one tick with From < t <= To.
 	From, To time.Duration
 
-	// carry is the nanosecond by which this tick outlasts the rounded Delta.
-	carry time.Duration
+	// Carry is the nanosecond, if any, by which this tick outlasts the rounded
+	// Delta. A [Timer] counts it, so keep it when saving or sending a tick.
+	Carry time.Duration
 }
 
 // Timing says where the time went between the start of one frame and the

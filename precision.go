@@ -1,11 +1,6 @@
 package gameloop
 
-import (
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
-)
+import "fmt"
 
 // Precision trades CPU for punctuality when the system clock waits. As text it
 // is "balanced", "low-power" or "precise".
@@ -25,32 +20,20 @@ const (
 	Precise
 )
 
-var precisionNames = []string{Balanced: "balanced", LowPower: "low-power", Precise: "precise"}
+var precisions = enum[Precision]{"Precision", []string{Balanced: "balanced", LowPower: "low-power", Precise: "precise"}}
 
 func (p Precision) check() error {
-	if p < 0 || int(p) >= len(precisionNames) {
+	if !precisions.has(p) {
 		return fmt.Errorf("gameloop: Precision must be Balanced, LowPower or Precise, not %d", int(p))
 	}
 	return nil
 }
 
 // String returns the precision's name.
-func (p Precision) String() string {
-	if p.check() != nil {
-		return "Precision(" + strconv.Itoa(int(p)) + ")"
-	}
-	return precisionNames[p]
-}
+func (p Precision) String() string { return precisions.name(p) }
 
 // MarshalText implements [encoding.TextMarshaler].
-func (p Precision) MarshalText() ([]byte, error) { return []byte(p.String()), p.check() }
+func (p Precision) MarshalText() ([]byte, error) { return precisions.marshal(p) }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
-func (p *Precision) UnmarshalText(text []byte) error {
-	i := slices.Index(precisionNames, strings.ToLower(strings.TrimSpace(string(text))))
-	if i < 0 {
-		return fmt.Errorf("gameloop: precision %.64q: write balanced, low-power or precise", text)
-	}
-	*p = Precision(i)
-	return nil
-}
+func (p *Precision) UnmarshalText(text []byte) error { return precisions.unmarshal(p, text) }

@@ -3,6 +3,7 @@ package gameloop_test
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -85,6 +86,20 @@ func TestRateAsFlagAndJSON(t *testing.T) {
 	equal(t, "JSON", string(text), `["59.94 Hz","60000/1001 Hz","unlimited","default"]`)
 	_, err = json.Marshal(Hz(-1))
 	equal(t, "a bad rate is refused", err != nil, true)
+}
+
+func TestBackgroundText(t *testing.T) {
+	want := [...]Background{BackgroundRun, BackgroundPause, BackgroundThrottle, BackgroundTick}
+	text, err := json.Marshal(want)
+	must(t, err)
+	equal(t, "JSON", string(text), `["run","pause","throttle","tick"]`)
+	var got [len(want)]Background
+	must(t, json.Unmarshal(text, &got))
+	equal(t, "policies", got, want)
+
+	_, err = Background(4).MarshalText()
+	equal(t, "an unknown policy", fmt.Sprint(err), "gameloop: there is no Background(4)")
+	equal(t, "an unknown name", fmt.Sprint(got[0].UnmarshalText([]byte("nap"))), `gameloop: background "nap": write run, pause, throttle or tick`)
 }
 
 func TestPrecisionText(t *testing.T) {

@@ -141,7 +141,8 @@ func (l *Loop) Resync() { l.change(func(s *settings) { s.resync = true }) }
 func (l *Loop) TickRate() Rate { return l.current().tickRate }
 
 // FrameRate returns the cap. By default that is the tick rate, or with VSync the
-// zero Rate, which stands for the display's.
+// zero Rate, which stands for the display's. A cap that is set no longer follows
+// the tick rate, even if it was read from here.
 func (l *Loop) FrameRate() Rate {
 	s := l.current()
 	if s.vsync {

@@ -107,7 +107,7 @@ func (s *stepper) take(tick *Tick, single bool) {
 	if ahead := s.time.ns - s.ended.ns; ahead > 0 && !single {
 		to = subClamped(to, s.realTime(ahead))
 	}
-	tick.Delta, tick.Time, tick.carry = s.size.ns, s.ended.ns, max(s.ended.ns-began-s.size.ns, 0)
+	tick.Delta, tick.Time, tick.Carry = s.size.ns, s.ended.ns, max(s.ended.ns-began-s.size.ns, 0)
 	tick.From, tick.To = s.covered, max(s.covered, to)
 	s.covered = tick.To
 }

@@ -33,7 +33,7 @@ func (t *Timer) Advance(tick Tick) int {
 	if !t.Running {
 		return 0
 	}
-	over := subClamped(max(addClamped(tick.Delta, tick.carry), 0), t.Remaining)
+	over := subClamped(max(addClamped(tick.Delta, tick.Carry), 0), t.Remaining)
 	switch {
 	case over < 0:
 		t.Remaining = -over

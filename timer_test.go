@@ -52,6 +52,20 @@ func TestTimersFireOnTheExactTickAndFollowPauseAndSpeed(t *testing.T) {
 	equal(t, "at triple speed", pair(play(time.Second)), pair(0, 30))
 }
 
+func TestSavedTicksFireATimerWhenLiveOnesDo(t *testing.T) {
+	r, timer := started(t, Config{}), After(time.Second)
+	for range r.clock.Run(r.Loop, time.Second) {
+		for tick := range r.Ticks() {
+			saved, err := json.Marshal(tick)
+			must(t, err)
+			var loaded Tick
+			must(t, json.Unmarshal(saved, &loaded))
+			equal(t, "fired", timer.Advance(loaded) == 1, tick.Index == 59)
+		}
+	}
+	equal(t, "Running", timer.Running, false)
+}
+
 func TestInterpolated(t *testing.T) {
 	var v Interpolated
 	v.Set(10)

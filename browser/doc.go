@@ -1,5 +1,6 @@
 // Package browser drives a [gameloop.Loop] from requestAnimationFrame, in a
-// program built with GOOS=js GOARCH=wasm. On other systems it is empty.
+// program built with GOOS=js GOARCH=wasm. On other systems it is empty, so set
+// those for go doc as well.
 //
 //	for frame, draw := range browser.Frames(ctx, loop, browser.Config{}) {
 //		for tick := range loop.Ticks() {

@@ -104,15 +104,17 @@ func (d *Display) nextRefresh() time.Duration {
 
 // AnimationError returns a percentile, from 0 to 100, of how far the game time
 // between two pictures was from the time between their showing. It leaves out
-// the first 60 frames, and is zero until there are more. Motion looks smooth
-// when the 95th percentile is well under a millisecond. A pause, or a speed other
-// than 1, counts as error too. A percentile out of range panics.
+// the first 60 frames. Motion looks smooth when AnimationError(95) is well under
+// a millisecond. A pause, or a speed other than 1, counts as error too.
+//
+// It panics if the percentile is out of range, or if no more than 60 frames have
+// been presented, so that a test cannot pass on no evidence.
 func (d *Display) AnimationError(percentile float64) time.Duration {
 	if math.IsNaN(percentile) || percentile < 0 || percentile > 100 {
 		panic(fmt.Sprintf("looptest: a percentile must be between 0 and 100, not %v", percentile))
 	}
 	if len(d.errors) == 0 {
-		return 0
+		panic(fmt.Sprintf("looptest: AnimationError needs more than %d frames, not %d", settlingFrames, d.frames))
 	}
 	slices.Sort(d.errors)
 	return d.errors[int(math.Round(percentile/100*float64(len(d.errors)-1)))]

@@ -64,6 +64,22 @@ func TestBadDisplayIsRefused(t *testing.T) {
 	}
 }
 
+func TestTooFewFramesGetNoScore(t *testing.T) {
+	screen, err := looptest.NewDisplay(new(looptest.Clock), looptest.DisplayConfig{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 60 {
+		screen.Present(0)
+	}
+	defer func() {
+		if recover() == nil {
+			t.Error("no panic")
+		}
+	}()
+	screen.AnimationError(95)
+}
+
 func TestRunPanicsRatherThanHang(t *testing.T) {
 	clock := new(looptest.Clock)
 	clock.Advance(-time.Hour)
