@@ -42,7 +42,12 @@ type crowding struct {
 
 func (c *crowding) crowded(now time.Duration) bool { return int64(now) < c.until.Load() }
 
-func (c *crowding) learn(now, delay time.Duration) {
+// learn takes how late a sleep ended, and whether it kept its P.
+func (c *crowding) learn(now, delay time.Duration, kept bool) {
+	if !kept && c.crowded(now) {
+		c.late = 0 // The P that another sleeper keeps may be the only cause.
+		return
+	}
 	if delay <= crowdedDelay {
 		if c.since = min(c.since+1, closeTogether); c.since == closeTogether {
 			c.late = 0

@@ -101,7 +101,7 @@ func (s *Sleeper) Until(ctx context.Context, t time.Duration, spin Spin) error {
 		now = Now()
 	}
 	s.margin.learn(now-spinFrom, spin.spin)
-	s.crowding.learn(now, now-spinFrom)
+	s.crowding.learn(now, now-spinFrom, keep)
 	s.spinUntil(now, t)
 	return ctx.Err()
 }
@@ -121,7 +121,7 @@ func (s *Sleeper) spinUntil(now, t time.Duration) {
 }
 
 // Sidestep returns what to add to regular deadlines, so that they stop
-// colliding with the kernel's tick. It is under 100 µs, and mostly zero.
+// colliding with the kernel's tick. It is under 100 µs.
 func (s *Sleeper) Sidestep() time.Duration { return s.sidestep.offset }
 
 // nextHold cuts what is left into kernel sleeps of which the last is short.

@@ -54,6 +54,9 @@ func TestSpinningStaysWithinItsBudget(t *testing.T) {
 		if share > most {
 			t.Errorf("%+v spun for %.4f of the time", budget, share)
 		}
+		if spin := new(margin).before(100*us, unlearned(budget)); float64(spin) > most*float64(100*us) {
+			t.Errorf("%+v spins for %v of 100 µs", budget, spin)
+		}
 	}
 }
 
@@ -74,7 +77,7 @@ func TestOnlyRepeatedLatenessCountsAsCrowding(t *testing.T) {
 	sleeps := func(count, lateEvery int) {
 		for i := range count {
 			now += 10 * time.Millisecond
-			c.learn(now, time.Duration(max(1-i%lateEvery, 0))*10*time.Millisecond)
+			c.learn(now, time.Duration(max(1-i%lateEvery, 0))*10*time.Millisecond, false)
 		}
 	}
 	if sleeps(1000, 20); c.crowded(now) {
@@ -91,7 +94,7 @@ func TestOnlyRepeatedLatenessCountsAsCrowding(t *testing.T) {
 func TestCrowdingLastsWhileOthersWantTheP(t *testing.T) {
 	c := crowding{until: new(atomic.Int64)}
 	for range lateInARow {
-		c.learn(0, 10*time.Millisecond)
+		c.learn(0, 10*time.Millisecond, false)
 	}
 	if newcomer := (crowding{until: c.until}); !newcomer.crowded(time.Second) {
 		t.Error("a new sleeper must be late before it knows of the crowd")
@@ -107,6 +110,17 @@ func TestCrowdingLastsWhileOthersWantTheP(t *testing.T) {
 	}
 	if renewals(5 * us); c.crowded(now) {
 		t.Error("it kept the P when nobody else wanted it")
+	}
+}
+
+func TestSleepersDelayedByAKeptPDoNotProlongTheKeeping(t *testing.T) {
+	c := crowding{until: new(atomic.Int64)}
+	c.until.Store(int64(crowdedFor))
+	for now := time.Duration(0); now <= crowdedFor; now += 10 * time.Millisecond {
+		c.learn(now, 10*time.Millisecond, false)
+	}
+	if c.crowded(crowdedFor) {
+		t.Error("the crowding feeds on itself")
 	}
 }
 
