@@ -82,7 +82,8 @@ func BenchmarkPaused(b *testing.B) {
 
 func TestRoomsOpenAndCloseTheWindowThemselves(t *testing.T) {
 	var now time.Duration
-	w := newWindow(time.Second, func() usage { return usage{real: now} })
+	slowCount := func() int64 { now += time.Second; return 0 }
+	w := newWindow(time.Second, func() usage { return usage{real: now} }, slowCount)
 	w.openAt(500 * time.Millisecond)
 	admitted := 0
 	for ; now < 5*time.Second; now += 100 * time.Millisecond {

@@ -52,7 +52,7 @@ func RunRooms(ctx context.Context, rooms int, only []string, options Options) ([
 	for turn := range rounds * len(races) {
 		race := races[turn%len(races)]
 		options.Progress.Set(int64(Steps*turn/(rounds*len(races))), fmt.Sprintf("%-18s", race.name))
-		timed := newWindow(options.Duration/time.Duration(rounds), func() usage { return readUsage(load) })
+		timed := newWindow(options.Duration/time.Duration(rounds), readClocks, load.othersAllocs)
 		if err := race.takeTurn(ctx, newArena(rooms, options, timed)); err != nil {
 			return nil, fmt.Errorf("%s: %w", race.name, err)
 		}

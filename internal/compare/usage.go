@@ -13,11 +13,21 @@ type usage struct {
 	allocs    int64
 }
 
-// readUsage leaves out what the background load allocated.
 func readUsage(l *load) usage {
+	allocs := l.othersAllocs()
+	u := readClocks()
+	u.allocs = allocs
+	return u
+}
+
+func readClocks() usage { return usage{real: wait.Now(), cpu: cpuTime()} }
+
+// othersAllocs counts all allocations but the load's. It stops the
+// world, which under overload can take seconds.
+func (l *load) othersAllocs() int64 {
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	return usage{allocs: int64(memory.Mallocs) - l.allocs.Load(), real: wait.Now(), cpu: cpuTime()}
+	return int64(memory.Mallocs) - l.allocs.Load()
 }
 
 func (u *usage) add(end, start usage) {

@@ -10,7 +10,8 @@ import (
 // as an overload can keep any other goroutine from running for minutes.
 type window struct {
 	length time.Duration
-	read   func() usage
+	clocks func() usage
+	allocs func() int64 // slow, so kept outside the timed part
 	closed chan struct{}
 
 	edge         atomic.Int64 // when to open or close next
@@ -18,8 +19,8 @@ type window struct {
 	began, ended usage
 }
 
-func newWindow(length time.Duration, read func() usage) *window {
-	w := &window{length: length, read: read, closed: make(chan struct{})}
+func newWindow(length time.Duration, clocks func() usage, allocs func() int64) *window {
+	w := &window{length: length, clocks: clocks, allocs: allocs, closed: make(chan struct{})}
 	w.openAt(math.MaxInt64)
 	return w
 }
@@ -32,10 +33,13 @@ func (w *window) admits(due time.Duration) bool {
 	case int64(due) < edge || !w.edge.CompareAndSwap(edge, math.MaxInt64):
 	case w.open.Swap(false):
 		w.over.Store(true)
-		w.ended = w.read()
+		w.ended = w.clocks()
+		w.ended.allocs = w.allocs()
 		close(w.closed)
 	default:
-		w.began = w.read()
+		allocs := w.allocs()
+		w.began = w.clocks()
+		w.began.allocs = allocs
 		w.open.Store(true)
 		w.edge.Store(int64(w.began.real + w.length))
 	}
