@@ -11,8 +11,7 @@ const (
 	// Evidence, in frames, before a rhythm is trusted. It grows with each
 	// lock that does not last, so that a display without one is left alone.
 	evidence      = 40
-	knownEvidence = 20  // when the period was hinted or seen before
-	wideEvidence  = 120 // when the timestamps scatter widely
+	knownEvidence = 20 // when the period was hinted or seen before
 	mostDoublings = 4
 	young         = 4 * evidence
 	lasting       = 600
@@ -114,10 +113,9 @@ func (r *Rhythm) track(interval float64) {
 		r.lose()
 	case r.locked:
 		r.follow(interval - refreshes*period)
-	case r.noise.frames < r.needs:
-	case r.noise.frames < wideEvidence && r.noise.scatter > wideScatter*r.grid.period:
+	case r.noise.frames < r.required():
 	case r.noise.wandering(r.leniency()):
-		if r.noise.frames >= r.needs+evidence {
+		if r.noise.frames >= r.required()+evidence {
 			r.doubts = max(r.doubts, min(r.doubts+1, mostDoublings/2))
 			r.Interrupt()
 		}
@@ -126,6 +124,15 @@ func (r *Rhythm) track(interval float64) {
 		r.tolerance, r.firstScatter = r.leniency()*unlockFactor, r.noise.scatter
 		r.period, r.lag = r.grid.period, clamp(r.grid.offset, -freeLag, freeLag)
 	}
+}
+
+// required is the evidence to lock on: up to three times the usual when the
+// timestamps scatter widely.
+func (r *Rhythm) required() int {
+	if r.noise.scatter > wideScatter*r.grid.period {
+		return r.needs + 2*min(r.needs, evidence)
+	}
+	return r.needs
 }
 
 // follow moves smoothed time on by whole refreshes, which the interval
