@@ -9,7 +9,8 @@ type Precision int
 const (
 	// Balanced sleeps, then spins for the short time by which the system
 	// usually wakes late: at most 1/16 of the wait. On Linux, while busy
-	// goroutines fill every P, it keeps one P through its waits.
+	// goroutines fill every P, it keeps one P through its waits, and while
+	// other processes fill every CPU, it does not spin.
 	Balanced Precision = iota
 
 	// LowPower never spins. It suits batteries and servers.

@@ -32,9 +32,11 @@ var (
 // crowding notices when every P is busy. A goroutine that parks then gets one
 // back only when another is preempted, so the way to be on time is to keep it.
 type crowding struct {
-	until       *atomic.Int64
-	late, since int
-	renewed     time.Duration
+	until               *atomic.Int64
+	cpu                 func() time.Duration // used by the process
+	late, since         int
+	firstLate, firstCPU time.Duration
+	renewed             time.Duration
 
 	baton chan struct{}
 	relay func()
@@ -42,10 +44,9 @@ type crowding struct {
 
 func (c *crowding) crowded(now time.Duration) bool { return int64(now) < c.until.Load() }
 
-// learn takes how late a sleep ended, and whether it kept its P.
-func (c *crowding) learn(now, delay time.Duration, kept bool) {
-	if !kept && c.crowded(now) {
-		c.late = 0 // The P that another sleeper keeps may be the only cause.
+func (c *crowding) learn(now, delay time.Duration) {
+	if c.crowded(now) {
+		c.late = 0 // Keeping a P may itself be the cause.
 		return
 	}
 	if delay <= crowdedDelay {
@@ -54,9 +55,14 @@ func (c *crowding) learn(now, delay time.Duration, kept bool) {
 		}
 		return
 	}
-	c.late, c.since = c.late+1, 0
-	if c.late >= lateInARow {
-		c.until.Store(int64(now + crowdedFor))
+	switch c.late, c.since = c.late+1, 0; c.late {
+	case 1:
+		c.firstLate, c.firstCPU = now, c.cpu()
+	case lateInARow:
+		// An idle process was queued by the kernel, and a P would not help.
+		if c.late = 0; c.cpu()-c.firstCPU >= (now-c.firstLate)/4 {
+			c.until.Store(int64(now + crowdedFor))
+		}
 	}
 }
 

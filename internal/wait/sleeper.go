@@ -47,7 +47,7 @@ type Sleeper struct {
 
 // NewSleeper returns a Sleeper on the system's best timer.
 func NewSleeper() *Sleeper {
-	s := &Sleeper{bell: new(bell), open: openSystemAlarm, crowding: crowding{until: &crowdedUntil}}
+	s := &Sleeper{bell: new(bell), open: openSystemAlarm, crowding: crowding{until: &crowdedUntil, cpu: processCPU}}
 	runtime.AddCleanup(s, (*bell).close, s.bell)
 	return s
 }
@@ -73,37 +73,62 @@ func (s *Sleeper) Until(ctx context.Context, t time.Duration, spin Spin) error {
 			spin = NoSpin
 		}
 	}
-	spinFrom := t - s.margin.before(t-now, spin.spin)
-	holdFrom := spinFrom - s.lead.before(t-now, spin.lead)
-	keep := spin.lead != nil && procs > 1 && s.crowding.crowded(now) && keeping.CompareAndSwap(false, true)
+	holds, crowded := spin.lead != nil, s.crowding.crowded(now)
+	if holds && !crowded && cpus.contended(now) {
+		spin = NoSpin
+	}
+	keep := holds && crowded && procs > 1 && keeping.CompareAndSwap(false, true)
 	if keep {
 		defer keeping.Store(false)
-		holdFrom = spinFrom - crowdedLead
 	}
 
-	for now < spinFrom {
-		if ctx.Err() != nil || s.bell.rung.Swap(false) {
-			return ctx.Err()
-		}
-		if now < holdFrom {
-			s.nap(min(holdFrom-now, longestNap), s.crowding.crowded(now))
-			if now = Now(); now >= holdFrom {
-				s.lead.learn(now-holdFrom, spin.lead)
-			}
-			continue
-		}
-		if keep && spinFrom-now > holdSlice {
-			s.crowding.renew(now)
-		}
-		if left := spinFrom - Now(); left > 0 && !hold(nextHold(left)) {
-			holdFrom = spinFrom
-		}
-		now = Now()
+	spinFrom := t - s.margin.before(t-now, spin.spin)
+	lead := s.lead.before(t-now, spin.lead)
+	if keep {
+		lead = crowdedLead
 	}
+	if !s.park(ctx, spinFrom-lead, spin.lead) || !s.holdUntil(ctx, spinFrom, keep) {
+		return ctx.Err()
+	}
+	now = Now()
 	s.margin.learn(now-spinFrom, spin.spin)
-	s.crowding.learn(now, now-spinFrom, keep)
+	s.crowding.learn(now, now-spinFrom)
+	if holds && !crowded {
+		cpus.learn(now, now-t)
+	}
 	s.spinUntil(now, t)
 	return ctx.Err()
+}
+
+func (s *Sleeper) woken(ctx context.Context) bool { return ctx.Err() != nil || s.bell.rung.Swap(false) }
+
+// park reports whether it reached t without being woken. So does holdUntil.
+func (s *Sleeper) park(ctx context.Context, t time.Duration, lead *budget) bool {
+	for now := Now(); now < t; {
+		if s.woken(ctx) {
+			return false
+		}
+		s.nap(min(t-now, longestNap), s.crowding.crowded(now))
+		if now = Now(); now >= t {
+			s.lead.learn(now-t, lead)
+		}
+	}
+	return true
+}
+
+func (s *Sleeper) holdUntil(ctx context.Context, t time.Duration, keep bool) bool {
+	for now := Now(); now < t; now = Now() {
+		if s.woken(ctx) {
+			return false
+		}
+		if keep && t-now > holdSlice {
+			s.crowding.renew(now)
+		}
+		if left := t - Now(); left > 0 && !hold(nextHold(left)) {
+			return s.park(ctx, t, nil)
+		}
+	}
+	return true
 }
 
 func (s *Sleeper) spinUntil(now, t time.Duration) {

@@ -72,12 +72,13 @@ func TestSpinningStopsWhileItDoesNotPay(t *testing.T) {
 }
 
 func TestOnlyRepeatedLatenessCountsAsCrowding(t *testing.T) {
-	c := crowding{until: new(atomic.Int64)}
-	now := time.Duration(0)
+	var now, cpu time.Duration
+	c := crowding{until: new(atomic.Int64), cpu: func() time.Duration { return cpu }}
+	busy := 10 * time.Millisecond
 	sleeps := func(count, lateEvery int) {
 		for i := range count {
-			now += 10 * time.Millisecond
-			c.learn(now, time.Duration(max(1-i%lateEvery, 0))*10*time.Millisecond, false)
+			now, cpu = now+10*time.Millisecond, cpu+busy
+			c.learn(now, time.Duration(max(1-i%lateEvery, 0))*10*time.Millisecond)
 		}
 	}
 	if sleeps(1000, 20); c.crowded(now) {
@@ -89,12 +90,16 @@ func TestOnlyRepeatedLatenessCountsAsCrowding(t *testing.T) {
 	if sleeps(500, 1000); c.crowded(now) {
 		t.Error("still crowded after five quiet seconds")
 	}
+	busy = 100 * us
+	if sleeps(100, 2); c.crowded(now) {
+		t.Error("crowded though the process was idle")
+	}
 }
 
 func TestCrowdingLastsWhileOthersWantTheP(t *testing.T) {
-	c := crowding{until: new(atomic.Int64)}
+	c := crowding{until: new(atomic.Int64), cpu: func() time.Duration { return 0 }}
 	for range lateInARow {
-		c.learn(0, 10*time.Millisecond, false)
+		c.learn(0, 10*time.Millisecond)
 	}
 	if newcomer := (crowding{until: c.until}); !newcomer.crowded(time.Second) {
 		t.Error("a new sleeper must be late before it knows of the crowd")
@@ -114,13 +119,37 @@ func TestCrowdingLastsWhileOthersWantTheP(t *testing.T) {
 }
 
 func TestSleepersDelayedByAKeptPDoNotProlongTheKeeping(t *testing.T) {
-	c := crowding{until: new(atomic.Int64)}
+	var now time.Duration
+	c := crowding{until: new(atomic.Int64), cpu: func() time.Duration { return now }}
 	c.until.Store(int64(crowdedFor))
-	for now := time.Duration(0); now <= crowdedFor; now += 10 * time.Millisecond {
-		c.learn(now, 10*time.Millisecond, false)
+	for ; now <= crowdedFor; now += 10 * time.Millisecond {
+		c.learn(now, 10*time.Millisecond)
 	}
 	if c.crowded(crowdedFor) {
 		t.Error("the crowding feeds on itself")
+	}
+}
+
+func TestOnlyFrequentLatenessCountsAsContention(t *testing.T) {
+	var c contention
+	now := time.Duration(0)
+	contendedOf := func(count, lateEvery int) (contended int) {
+		for i := 1; i <= count; i++ {
+			now += 10 * time.Millisecond
+			if c.learn(now, time.Duration(max(1-i%lateEvery, 0))*3*time.Millisecond); c.contended(now) {
+				contended++
+			}
+		}
+		return contended
+	}
+	if n := contendedOf(10_000, 100); n > 0 {
+		t.Errorf("%d sleeps were contended, with one in 100 late", n)
+	}
+	if n := contendedOf(1000, 20); n < 940 {
+		t.Errorf("%d of 1000 sleeps were contended, with one in 20 late", n)
+	}
+	if contendedOf(500, 1000); c.contended(now) {
+		t.Error("still contended after five quiet seconds")
 	}
 }
 
