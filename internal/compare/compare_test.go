@@ -100,3 +100,15 @@ func TestRoomsOpenAndCloseTheWindowThemselves(t *testing.T) {
 		t.Errorf("%d ticks were timed, from %v to %v", admitted, w.began.real, w.ended.real)
 	}
 }
+
+func TestTheLoadsAllocationsAreNotAContenders(t *testing.T) {
+	const count = 100_000
+	nodes, l := make([]*node, count), &load{churns: true}
+	before, withoutLoad := l.othersAllocs(), new(load).othersAllocs()
+	for i := range nodes {
+		nodes[i] = new(node)
+	}
+	if counted, all := l.othersAllocs()-before, new(load).othersAllocs()-withoutLoad; counted > count/10 || all < count {
+		t.Errorf("%d allocations were counted under load, and %d without it", counted, all)
+	}
+}

@@ -23,7 +23,7 @@ const (
 )
 
 type load struct {
-	allocs  atomic.Int64
+	churns  bool
 	stopped atomic.Bool
 	running sync.WaitGroup
 	inputs  []io.Closer
@@ -38,6 +38,7 @@ func startLoad(ctx context.Context, kind Load, busyCommand []string) (*load, err
 			l.running.Go(func() { spin(&l.stopped) })
 		}
 	case GC:
+		l.churns = true
 		l.running.Go(l.churn)
 	case Processes:
 		for range runtime.NumCPU() {
@@ -77,14 +78,14 @@ func (l *load) startProcess(ctx context.Context, command []string) error {
 	return nil
 }
 
+type node struct{ links [8]*node }
+
 // churn keeps about 16 MB live, and replaces it as fast as it can.
 func (l *load) churn() {
-	type node struct{ links [8]*node }
 	live := make([]*node, 1<<18)
 	anchor := new(node)
 	for i := 0; !l.stopped.Load(); i = (i + 1) % len(live) {
 		live[i] = &node{links: [8]*node{anchor}}
-		l.allocs.Add(1)
 	}
 }
 

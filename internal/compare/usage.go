@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"reflect"
 	"runtime"
 	"time"
 
@@ -22,12 +23,17 @@ func readUsage(l *load) usage {
 
 func readClocks() usage { return usage{real: wait.Now(), cpu: cpuTime()} }
 
-// othersAllocs counts all allocations but the load's. It stops the
-// world, which under overload can take seconds.
+// othersAllocs counts allocations, leaving out those of the size that the load
+// churns. It stops the world, which under overload can take seconds.
 func (l *load) othersAllocs() int64 {
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	return int64(memory.Mallocs) - l.allocs.Load()
+	for _, class := range memory.BySize {
+		if l.churns && uintptr(class.Size) == reflect.TypeFor[node]().Size() {
+			memory.Mallocs -= class.Mallocs
+		}
+	}
+	return int64(memory.Mallocs)
 }
 
 func (u *usage) add(end, start usage) {
