@@ -51,8 +51,8 @@ func (l *Loop) applyTickRate() time.Duration {
 func (l *Loop) runGameTime(delta fine, mayStep bool) time.Duration {
 	s, p := &l.stepper, &l.plan
 	before := s.time.ns
-	if p.vsync && !l.display.cadence.Idle(s.rest.ns+delta.ns, s.step.ns) {
-		delta = l.display.steady(delta, s, p)
+	if d := l.display; p.vsync && !d.cadence.Idle(s.rest.ns+delta.ns, s.step.ns) && !d.cadence.Holds(s.rest.ns, delta.ns, s.step.ns) {
+		delta = d.steady(delta, s, p)
 	}
 	if p.speed != 1 {
 		delta = delta.scale(p.speed)
