@@ -1,12 +1,15 @@
 package looptest
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
 	"time"
 
-	"github.com/gameloop-go/gameloop/internal/capture"
+	"github.com/gameloop-go/gameloop/internal/recording"
+	"github.com/gameloop-go/gameloop/internal/table"
+	"github.com/gameloop-go/gameloop/internal/text"
 )
 
 // A Recording is a run written by package record.
@@ -23,16 +26,38 @@ type Recording struct {
 // ReadRecording reads a file written by package record, in any released
 // version of its format.
 func ReadRecording(r io.Reader) (Recording, error) {
-	c, err := capture.Read(r)
+	read, err := readRecording(r)
 	if err != nil {
 		return Recording{}, fmt.Errorf("looptest: %w", err)
 	}
-	if c.Format != capture.RecordingFormat {
-		return Recording{}, fmt.Errorf("looptest: the format is %s, not a gameloop recording", c.Format)
+	return read, nil
+}
+
+func readRecording(r io.Reader) (read Recording, err error) {
+	decoded, err := text.Decode(r)
+	if err != nil {
+		return read, err
 	}
-	recording := Recording{Warnings: c.Warnings}
-	for _, milliseconds := range c.Streams[0].Lengths {
-		recording.FrameTimes = append(recording.FrameTimes, time.Duration(math.Round(milliseconds*float64(time.Millisecond))))
+	var tally table.Tally
+	var parser *recording.Parser
+	format, err := table.NewReader(decoded, &tally).Read(func(h table.Header) (_ *table.Format, err error) {
+		if !recording.Heads(h) {
+			return nil, nil
+		}
+		if parser, err = recording.NewParser(h, &tally); err != nil {
+			return nil, err
+		}
+		return parser.Format(func(f *recording.Frame) {
+			read.FrameTimes = append(read.FrameTimes, time.Duration(math.Round(f.Length*float64(time.Millisecond))))
+		}), nil
+	})
+	if err != nil {
+		return read, err
 	}
-	return recording, nil
+	if format == nil {
+		return read, errors.New("this is not a gameloop recording: no header has the column GameloopFormat")
+	}
+	unused, err := tally.Conclude(format.Name)
+	read.Warnings = append(parser.Warnings(), unused...)
+	return read, err
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/recording"
 )
 
 const (
@@ -32,13 +33,13 @@ type Recorder struct {
 	finish sync.Once
 
 	// The driver's.
-	next      row
+	next      recording.Row
 	phase     int
 	began     time.Duration
 	collector collector
 
 	mu     sync.Mutex
-	rows   []row
+	rows   []recording.Row
 	lost   int64
 	closed bool
 	err    error
@@ -69,13 +70,23 @@ func New(w io.Writer, loop *gameloop.Loop, phases ...string) (*Recorder, error) 
 	return start(w, nil, loop, phases), nil
 }
 
+func check(loop *gameloop.Loop, phases []string) error {
+	if loop == nil {
+		return errors.New("record: the loop is nil")
+	}
+	if err := recording.CheckPhases(phases); err != nil {
+		return fmt.Errorf("record: %w", err)
+	}
+	return nil
+}
+
 func start(w io.Writer, file io.Closer, loop *gameloop.Loop, phases []string) *Recorder {
 	r := &Recorder{
 		loop: loop, names: slices.Clone(phases), file: file, phase: noPhase,
-		wake: make(chan struct{}, 1), done: make(chan struct{}), rows: make([]row, 0, bufferRows),
+		wake: make(chan struct{}, 1), done: make(chan struct{}), rows: make([]recording.Row, 0, bufferRows),
 	}
 	r.collector.start()
-	go r.write(newWriter(w, r.names), make([]row, 0, bufferRows))
+	go r.write(recording.NewWriter(w, r.names), make([]recording.Row, 0, bufferRows))
 	r.detach = loop.Observe(r.observe)
 	return r
 }
@@ -107,7 +118,7 @@ func (r *Recorder) End() {
 func (r *Recorder) endPhase(waited time.Duration) {
 	now := r.loop.Now()
 	if r.phase != noPhase {
-		r.next.phases[r.phase] += max(now-waited-r.began, 0)
+		r.next.Phases[r.phase] += max(now-waited-r.began, 0)
 	}
 	r.phase, r.began = noPhase, now
 }
@@ -115,10 +126,10 @@ func (r *Recorder) endPhase(waited time.Duration) {
 func (r *Recorder) observe(timing gameloop.Timing) {
 	r.endPhase(timing.WaitTime)
 	r.next.Timing = timing
-	r.next.collections, r.next.collecting = r.collector.since()
+	r.next.Collections, r.next.Collecting = r.collector.since()
 
 	r.mu.Lock()
-	if r.next.lost = r.lost; len(r.rows) < bufferRows {
+	if r.next.Lost = r.lost; len(r.rows) < bufferRows {
 		r.rows = append(r.rows, r.next)
 	} else {
 		r.lost++
@@ -126,7 +137,7 @@ func (r *Recorder) observe(timing gameloop.Timing) {
 	filling := len(r.rows) == bufferRows/4
 	r.mu.Unlock()
 
-	r.next = row{start: r.next.start + timing.RealDelta}
+	r.next = recording.Row{Start: r.next.Start + timing.RealDelta}
 	if filling {
 		r.signal()
 	}
@@ -140,7 +151,7 @@ func (r *Recorder) signal() {
 }
 
 // write swaps buffers with the loop, so that the lock is never held over I/O.
-func (r *Recorder) write(w *writer, rows []row) {
+func (r *Recorder) write(w *recording.Writer, rows []recording.Row) {
 	defer close(r.done)
 	ticker := time.NewTicker(writeEvery)
 	defer ticker.Stop()
@@ -150,7 +161,7 @@ func (r *Recorder) write(w *writer, rows []row) {
 		closed, lost := r.closed, r.lost
 		r.mu.Unlock()
 
-		if err := w.write(rows, closed, lost); err != nil || closed {
+		if err := w.Write(rows, closed, lost); err != nil || closed {
 			r.fail(err)
 			return
 		}

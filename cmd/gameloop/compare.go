@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
-	"github.com/gameloop-go/gameloop/internal/compare"
-	"github.com/gameloop-go/gameloop/internal/progress"
+	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/compare"
+	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/progress"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
-	"github.com/gameloop-go/gameloop/internal/demo"
+	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/demo"
 )
 
 const longestDemo = 365 * 24 * time.Hour

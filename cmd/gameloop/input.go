@@ -9,9 +9,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gameloop-go/gameloop/internal/capture"
-	"github.com/gameloop-go/gameloop/internal/plain"
-	"github.com/gameloop-go/gameloop/internal/progress"
+	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/capture"
+	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/plain"
+	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/progress"
+	"github.com/gameloop-go/gameloop/internal/text"
 )
 
 const (
@@ -36,8 +37,8 @@ func readCapture(ctx context.Context, path string, c console) (*capture.Capture,
 			return nil, err
 		case info.IsDir():
 			return nil, errors.New("this is a folder, not a file")
-		case info.Size() > capture.MostBytes:
-			return nil, fmt.Errorf("the file is larger than the limit of %d GiB", capture.MostBytes>>30)
+		case info.Size() > text.MostBytes:
+			return nil, fmt.Errorf("the file is larger than the limit of %d GiB", text.MostBytes>>30)
 		default:
 			source, size = file, info.Size()
 		}

@@ -23,8 +23,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/gameloop-go/gameloop/internal/plain"
-	"github.com/gameloop-go/gameloop/internal/report"
+	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/plain"
+	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/report"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gameloop-go/gameloop/internal/report"
+	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/report"
 )
 
 type reportCommand struct {

@@ -1,0 +1,129 @@
+// Package capture reads frame-time logs: our recordings, and those of
+// PresentMon and the tools built on it, MangoHud and Fraps. It detects the
+// format, and takes files as people save them.
+package capture
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gameloop-go/gameloop/internal/recording"
+	"github.com/gameloop-go/gameloop/internal/table"
+	"github.com/gameloop-go/gameloop/internal/text"
+)
+
+const (
+	mostJSONBytes = 256 << 20
+	mostStreams   = 1000
+
+	// jsonPadding is how much blank space may come before a JSON file's brace.
+	jsonPadding = 512
+)
+
+// A Capture is the content of one file.
+type Capture struct {
+	Format  string
+	Streams []*Stream // with at least one frame, busiest first
+
+	// Sampled is set when rows are samples taken at intervals, not frames.
+	Sampled bool
+
+	Warnings []string
+	table.Tally
+}
+
+// A Stream is the frames of one swap chain.
+type Stream struct {
+	Process, ProcessID, SwapChain string
+
+	// Lengths are the frame times in milliseconds.
+	Lengths []float64
+
+	// Ends, if not nil, is when each frame ended, in seconds. Otherwise the
+	// frames follow on from each other.
+	Ends []float64
+
+	// Detail is set for our own recordings.
+	Detail *Detail
+}
+
+// Name identifies the stream within its file. It may be empty.
+func (s *Stream) Name() string {
+	return strings.TrimRight(s.Process+":"+s.ProcessID+":"+s.SwapChain, ":")
+}
+
+// Read detects the format of r and reads all of it.
+func Read(r io.Reader) (*Capture, error) {
+	decoded, err := text.Decode(r)
+	if err != nil {
+		return nil, err
+	}
+	c := new(Capture)
+	if start, _ := decoded.Peek(jsonPadding); bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) {
+		err = c.readCapFrameXJSON(text.Limit(decoded, mostJSONBytes))
+	} else {
+		err = c.readTable(table.NewReader(decoded, &c.Tally))
+	}
+	if err != nil {
+		return nil, err
+	}
+	warnings, err := c.Conclude(c.Format)
+	if err != nil {
+		return nil, err
+	}
+	c.Warnings = append(c.Warnings, warnings...)
+	c.Streams = slices.DeleteFunc(c.Streams, func(s *Stream) bool { return len(s.Lengths) == 0 })
+	slices.SortStableFunc(c.Streams, func(a, b *Stream) int { return cmp.Compare(len(b.Lengths), len(a.Lengths)) })
+	return c, nil
+}
+
+func (c *Capture) readTable(r *table.Reader) error {
+	format, err := r.Read(func(h table.Header) (*table.Format, error) { return c.recognize(h, r.Preamble) })
+	if err != nil {
+		return err
+	}
+	if format == nil {
+		return c.readBareColumn(r.Preamble, r.Lines)
+	}
+	c.Format = format.Name
+	return nil
+}
+
+// recognize returns nil if h heads no known format. The order matters, as a
+// recording is also PresentMon's, and MangoHud shares a column name with it.
+func (c *Capture) recognize(h table.Header, preamble [][]byte) (*table.Format, error) {
+	if recording.Heads(h) {
+		return c.recording(h)
+	}
+	for _, try := range []func(table.Header) *table.Format{c.mangoHud, c.fraps} {
+		if f := try(h); f != nil {
+			return f, nil
+		}
+	}
+	if f := c.presentMon(h, preamble); f != nil {
+		return f, nil
+	}
+	return c.namedColumn(h), nil
+}
+
+func (c *Capture) warn(format string, args ...any) {
+	c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (c *Capture) newStream() *Stream {
+	s := new(Stream)
+	c.Streams = append(c.Streams, s)
+	return s
+}
+
+func (c *Capture) add(s *Stream, milliseconds float64) error {
+	if err := c.Admit(milliseconds); err != nil {
+		return err
+	}
+	s.Lengths = append(s.Lengths, milliseconds)
+	return nil
+}

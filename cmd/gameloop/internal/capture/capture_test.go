@@ -1,0 +1,209 @@
+package capture
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/gameloop-go/gameloop/internal/table"
+	"github.com/gameloop-go/gameloop/internal/text"
+)
+
+// samples has each format, all holding frames of 16.5, 33.25 and 8.125 ms.
+var samples = []struct{ format, text string }{
+	{"PresentMon", "Application,ProcessID,SwapChainAddress,MsBetweenPresents,MsUntilDisplayed\n" +
+		"dwm.exe,1,0x1,1.5,NA\ngame.exe,2,0xA,16.5,NA\ndwm.exe,1,0x1,1.5,NA\ngame.exe,2,0xA,33.25,1\n" +
+		"dwm.exe,1,0x1,1.5,NA\ngame.exe,2,0xA,8.125,NA\ndwm.exe,1,0x1,1.5,NA\n"},
+	{"PresentMon", "Application,FrameTime,CPUBusy,CPUWait\ngame,16.5,1,1\ngame,33.25,1,1\ngame,8.125,1,1\n"},
+	{"PresentMon", "Application,CPUBusy,CPUWait\ngame,16,0.5\ngame,33,0.25\ngame,8,0.125\n"},
+	{"OCAT", "Application,MsBetweenPresents,Motherboard,OS\ngame,16.5,board,os\ngame,33.25\ngame,8.125\n"},
+	{"FrameView", "Application,GPU,MsBetweenPresents,GPU0Clk(MHz)\ngame,card,16.5,900,\ngame,card,33.25,900,\ngame,card,8.125,900,\n"},
+	{"CapFrameX CSV", "//GameName=game\n//Comment=MsBetweenPresents\nApplication,MsBetweenPresents\ngame,16.5\ngame,33.25\ngame,8.125\n"},
+	{"MangoHud", "os,cpu\nLinux,some\nfps,frametime,cpu_load,elapsed\n60.6,16.5,1,16500000\n30.07,33.25,1,49750000\n123.1,8.125,1,57875000\n"},
+	{"MangoHud", "os,cpu\nLinux,some\nfps,frametime,cpu_load,elapsed\n60.6,16500,1,16500000\n30.07,33250,1,49750000\n123.1,8125,1,57875000\n"},
+	{"Fraps", "Frame, Time (ms)\n    1,     0.000\n    2,    16.500\n    3,    49.750\n    4,    57.875\n"},
+	{"milliseconds", "16.5\n33.25\n8.125\n"},
+	{"milliseconds", "Frame time (ms)\n16.5\n33.25\n8.125\n"},
+}
+
+const sampleJSON = `{"Info": {"ProcessName": "game"}, "Runs": [
+	{"CaptureData": {"MsBetweenPresents": [16.5, "33.25"], "Dropped": []}}, {"CaptureData": {"MsBetweenPresents": [8.125]}}]}`
+
+func replacing(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
+
+func inUTF16(order unicode.Endianness, mark unicode.BOMPolicy) func(string) string {
+	return func(s string) string {
+		encoded, _ := unicode.UTF16(order, mark).NewEncoder().String(s)
+		return encoded
+	}
+}
+
+var encodings = map[string]func(string) string{
+	"as written":        replacing(),
+	"CRLF":              replacing("\n", "\r\n"),
+	"CR":                replacing("\n", "\r"),
+	"BOM":               func(s string) string { return "\uFEFF" + s },
+	"UTF-16":            inUTF16(unicode.LittleEndian, unicode.UseBOM),
+	"UTF-16 BE, no BOM": inUTF16(unicode.BigEndian, unicode.IgnoreBOM),
+	"upper case":        strings.ToUpper,
+	"blank lines":       func(s string) string { return "\n\n" + strings.ReplaceAll(s, "\n", "\n \n") },
+	"no last newline":   strings.TrimSpace,
+}
+
+var spreadsheets = map[string]func(string) string{
+	"semicolons":     replacing(",", ";"),
+	"decimal commas": replacing(",", ";", ".exe", ".exe", ".", ","),
+	"tabs":           replacing(",", "\t"),
+	"padding":        replacing(",", " , "),
+	"empty cells":    func(s string) string { return strings.ReplaceAll(s, "\n", ",,\n") + ",,,\n" },
+	"title":          func(s string) string { return "sep=,\nMy best run, 2024\n\n" + s },
+	"quoted commas": func(s string) string {
+		return `"` + strings.TrimSuffix(replacing(",", `","`, "\n", "\"\n\"", ".exe", ".exe", ".", ",")(s), `"`)
+	},
+}
+
+// describe gives the chosen stream's frames and any warnings, or the error.
+func describe(text string) string {
+	c, err := Read(iotest.OneByteReader(strings.NewReader(text)))
+	if err != nil {
+		return "error: " + err.Error()
+	}
+	stream, _ := c.Select("")
+	return fmt.Sprintf("%s %.6g sampled=%v unused=%d %s", c.Format, stream.Lengths, c.Sampled, c.Unused, strings.Join(c.Warnings, "; "))
+}
+
+func TestEveryFormatAsPeopleSaveIt(t *testing.T) {
+	check := func(format, text string, changes map[string]func(string) string) {
+		for name, change := range changes {
+			if got, want := describe(change(text)), format+" [16.5 33.25 8.125] sampled=false unused=0 "; got != want {
+				t.Errorf("%s, %s:\n%s\ngot  %s\nwant %s", format, name, change(text), got, want)
+			}
+		}
+	}
+	for _, sample := range samples {
+		check(sample.format, sample.text, encodings)
+		check(sample.format, sample.text, spreadsheets)
+	}
+	check("CapFrameX JSON", sampleJSON, encodings)
+}
+
+func TestTrapsAndBadInput(t *testing.T) {
+	const head = "Application,MsBetweenPresents,X\n"
+	for text, want := range map[string]string{
+		head + "a,1.5,x\na,NA,x\na,-1,x\na,1.8e15,x\na,Inf,x\na,0x10,x\na\na,2,x\n": `[1.5 2] sampled=false unused=6 rows that could not be used: 6; the first is line 3: "NA" is not a number`,
+		head + "a,1.5,x\na,16":                    "[1.5] sampled=false unused=1 rows that could not be used: 1; the first is line 3: the file ends in the middle",
+		head + "\"a, \"\"b\"\"\",\"1,234.5\",x\n": "[1234.5]",
+		head + "a,1.5,x\n" + head + "a,2,x\n":     "[1.5 2] sampled=false unused=1",
+		head + "a,16,5,3,25\n":                    "error: line 2: there are 5 cells under 3 names",
+		head + "a,16.5,x\na,\"1,234\",x\n":        `error: line 3: "1,234" may be decimals or thousands`,
+		head + "a,NA,x\n":                         "error: none of the 1 rows can be used",
+		head:                                      "error: this PresentMon file has no frames",
+
+		"fps,frametime\n62.5,\"16,000\"\nAverage,16000\n":                 "MangoHud [16] sampled=false unused=1",
+		head + "a,NA,x,more\na,16.5,x,more\na,17,x,more\na,16,5,x,more\n": "[16.5 17] sampled=false unused=2",
+		"1,16\n2,17\n3,16\n": "may be a decimal, or a frame number", "0.016\n0.017\n": "but may be seconds",
+		"note,ms\na,16.5\n": "milliseconds [16.5]",
+		"// saved\n{\"MsBetweenPresents\": [\n1,\n2,\n3\n]}": "error: this looks like JSON",
+
+		"Frame;Time (ms)\n999;999,5\n1.000;1.016,25\n1.001;1 032,25\n": "[16.75 16]",
+		"Frame,Time (ms)\n1,0\n2,10\n3,x\n4,30\n5,40\n":                "[10 10] sampled=false unused=2",
+
+		"fps,cpu_load,elapsed\n50,1,100000\n25,1,200000\n":                          "MangoHud [20 40] sampled=true",
+		"fps,frametime,elapsed\n100,10,100000000\n100,10,200000000\n":               "MangoHud [10 10] sampled=true",
+		"fps,frametime,elapsed\n0,0,1\n100,10000,10000000\n100,\"10,000\",20000000": "MangoHud [10 10] sampled=false unused=1",
+
+		`{"Runs": [{"CaptureData": {"MsBetweenPresents": null}}, {"CaptureData": {"MsBetweenPresents": [1, "NaN", null]}}, null]}`: "[1] sampled=false unused=2 run 1 has no frames",
+		`{"Runs": [{"CaptureData": {"MsBetweenPresents": [1, 2`:                                                                    "error: the JSON is cut short",
+		`{"Runs": 7}`: "error: this JSON is not a CapFrameX capture", `{"a": 1}`: "error: this JSON is not a CapFrameX capture",
+		`{"Runs": [NaN]}`: "error: the JSON is not valid at byte 11",
+
+		"NA\n16.5\noops\n17 ms\n18\n": "milliseconds [16.5 17 18] sampled=false unused=2",
+		"FPS\n60\n59\n":               `error: the column is headed "FPS"`,
+		"frametime (µs)\n16000\n":     "error: the column is headed",
+		"index,value\n1,16\n2,17\n":   "error: the format is not known",
+		"1,16.5\n2,17.5\n":            "error: the format is not known",
+		"Dear reader,\n1\nis\nit\n":   "error: the format is not known",
+
+		"": "error: the file is empty", "\x7fELF\x02\x01\x00\x00\x03": "error: this is binary data", "PK\x03\x04": "error: this is a zip",
+		"GameloopFormat,MsBetweenPresents\n1,16\n": "error: line 1: this recording lacks the columns TimeInSeconds",
+		"GameloopFormat,TimeInSeconds,MsBetweenPresents,MsInTicks,MsInDraw,MsInWait,MsLate,MsDropped,MsGCCPU,RowsLost,Last\n2,1,1,1,1,1,1,1,1,1,1\n": "error: line 2: the recording has format version 2",
+	} {
+		if got := describe(text); !strings.Contains(got, want) {
+			t.Errorf("%q:\ngot  %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+// endless repeats a text, numbered, and counts what was read of it.
+type endless struct {
+	format string
+	count  int
+	rest   []byte
+}
+
+func (e *endless) Read(p []byte) (int, error) {
+	if len(e.rest) == 0 {
+		e.count++
+		e.rest = fmt.Appendf(nil, e.format, e.count)
+	}
+	n := copy(p, e.rest)
+	e.rest = e.rest[n:]
+	return n, nil
+}
+
+func TestInputPastALimitIsRefusedEarly(t *testing.T) {
+	for _, c := range []struct{ head, repeated, want string }{
+		{"", "%d", "line 1 is longer than the limit of 64 KiB"},
+		{"", "prose %d\n", "the format is not known"},
+		{"Application,MsBetweenPresents\n", "game%d,16\n", "more than 1000 streams"},
+	} {
+		source := &endless{format: c.repeated}
+		_, err := Read(io.MultiReader(strings.NewReader(c.head), source))
+		if err == nil || !strings.Contains(err.Error(), c.want) || source.count > 20_000 {
+			t.Errorf("%q: %v after %d repeats", c.repeated, err, source.count)
+		}
+	}
+	if _, err := io.ReadAll(text.Limit(&endless{format: "%d"}, 1<<20)); err == nil || !strings.Contains(err.Error(), "1 MiB") {
+		t.Errorf("past the size limit: %v", err)
+	}
+}
+
+func TestSelectByProcess(t *testing.T) {
+	c, err := Read(strings.NewReader(samples[0].text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for process, want := range map[string]string{"": "game.exe:2:0xA", "DWM": "dwm.exe:1:0x1", "1": "dwm.exe:1:0x1", "game.exe:2:0xa": "game.exe:2:0xA"} {
+		if got, err := c.Select(process); err != nil || got.Name() != want {
+			t.Errorf("%q: got %v, %v", process, got, err)
+		}
+	}
+	if _, err := c.Select("doom"); err == nil || !strings.Contains(err.Error(), "dwm.exe, game.exe") {
+		t.Errorf("an unknown process gave %v", err)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, sample := range samples {
+		f.Add(sample.text)
+	}
+	f.Add(sampleJSON)
+	f.Fuzz(func(t *testing.T, text string) {
+		c, err := Read(strings.NewReader(text))
+		if err != nil {
+			return
+		}
+		for _, stream := range c.Streams {
+			for _, length := range stream.Lengths {
+				if math.IsNaN(length) || length < 0 || length > table.LongestFrame || stream.Ends != nil && len(stream.Ends) != len(stream.Lengths) {
+					t.Fatalf("a frame of %v ms in %+v", length, stream)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,63 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+)
+
+const (
+	longestLine = 64 << 10
+	typicalLine = 512
+)
+
+// Lines reads lines that end in LF, CRLF or CR.
+type Lines struct {
+	*bufio.Scanner
+	Number     int  // of the last line read, from 1
+	terminated bool // the last line read had its ending
+}
+
+func newLines(r io.Reader) *Lines {
+	l := &Lines{Scanner: bufio.NewScanner(r)}
+	l.Buffer(make([]byte, longestLine), longestLine)
+	l.Split(l.split)
+	return l
+}
+
+func (l *Lines) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	// Looking no further than need be keeps a file of CRs from being quadratic.
+	end := bytes.IndexByte(data[:min(len(data), typicalLine)], '\r')
+	if end < 0 {
+		end = len(data)
+	}
+	if feed := bytes.IndexByte(data[:end], '\n'); feed >= 0 {
+		end = feed
+	}
+	if end > typicalLine {
+		if ret := bytes.IndexByte(data[:end], '\r'); ret >= 0 {
+			end = ret
+		}
+	}
+	advance = end + 1
+	switch {
+	case len(data) == 0, !atEOF && (end == len(data) || data[end] == '\r' && advance == len(data)):
+		return 0, nil, nil
+	case end == len(data):
+		advance = end
+	case data[end] == '\r' && advance < len(data) && data[advance] == '\n':
+		advance++
+	}
+	l.Number, l.terminated = l.Number+1, advance > end
+	return advance, data[:end], nil
+}
+
+// Err returns the error that ended the reading, if any.
+func (l *Lines) Err() error {
+	if errors.Is(l.Scanner.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("line %d is longer than the limit of %d KiB", l.Number+1, longestLine>>10)
+	}
+	return l.Scanner.Err()
+}
