@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gameloop-go/gameloop/internal/exact"
 	"github.com/gameloop-go/gameloop/internal/wait"
 )
 
@@ -55,7 +56,7 @@ func (c *systemClock) SleepUntil(ctx context.Context, t time.Duration) error {
 	defer c.giveBack(sleeper)
 	for {
 		// An earlier borrower's context can end one wait early.
-		if err := sleeper.Until(ctx, t, c.spin); err != nil || c.Now() >= t {
+		if err := sleeper.Until(ctx, wait.Request{Deadline: t, Spin: c.spin}); err != nil || c.Now() >= t {
 			return err
 		}
 	}
@@ -98,7 +99,7 @@ type standardClock struct {
 func (c *standardClock) Now() time.Duration { return time.Since(c.origin) }
 
 func (c *standardClock) SleepUntil(ctx context.Context, t time.Duration) error {
-	left := subClamped(t, c.Now())
+	left := exact.SubClamped(t, c.Now())
 	if left <= 0 {
 		return ctx.Err()
 	}

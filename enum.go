@@ -6,6 +6,78 @@ import (
 	"strings"
 )
 
+// Precision trades CPU for punctuality when the system clock waits. As text it
+// is "balanced", "low-power" or "precise".
+type Precision int
+
+const (
+	// Balanced sleeps, then spins for the short time by which the system
+	// usually wakes late: at most 1/16 of the wait. On Linux, while busy
+	// goroutines fill every P, it keeps one P through its waits, and while
+	// other processes fill every CPU, it does not spin.
+	Balanced Precision = iota
+
+	// LowPower never spins. It suits batteries and servers.
+	LowPower
+
+	// Precise spins long enough to cover rare late wake-ups as well: at most
+	// 1/4 of the wait.
+	Precise
+)
+
+var precisions = enum[Precision]{"Precision", []string{Balanced: "balanced", LowPower: "low-power", Precise: "precise"}}
+
+func (p Precision) check() error {
+	if !precisions.has(p) {
+		return fmt.Errorf("gameloop: Precision must be Balanced, LowPower or Precise, not %d", int(p))
+	}
+	return nil
+}
+
+// String returns the precision's name.
+func (p Precision) String() string { return precisions.name(p) }
+
+// MarshalText implements [encoding.TextMarshaler].
+func (p Precision) MarshalText() ([]byte, error) { return precisions.marshal(p) }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (p *Precision) UnmarshalText(text []byte) error { return precisions.unmarshal(p, text) }
+
+// Background says what a host, such as package ebitenloop or browser, does
+// while its window is unfocused or hidden. It is separate from [Loop.Pause], so
+// getting focus back never unpauses a menu. As text it is "run", "pause",
+// "throttle" or "tick".
+type Background int
+
+const (
+	// BackgroundRun carries on as in the foreground.
+	BackgroundRun Background = iota
+
+	// BackgroundPause stops game time. A visible window is still drawn, ten
+	// times a second.
+	BackgroundPause
+
+	// BackgroundThrottle runs every tick, but draws ten times a second.
+	BackgroundThrottle
+
+	// BackgroundTick runs every tick and draws nothing, for networked games. It
+	// catches up however seldom the host is woken, to at most two minutes.
+	BackgroundTick
+)
+
+var backgrounds = enum[Background]{"Background", []string{
+	BackgroundRun: "run", BackgroundPause: "pause", BackgroundThrottle: "throttle", BackgroundTick: "tick",
+}}
+
+// String returns the policy's name.
+func (b Background) String() string { return backgrounds.name(b) }
+
+// MarshalText implements [encoding.TextMarshaler].
+func (b Background) MarshalText() ([]byte, error) { return backgrounds.marshal(b) }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (b *Background) UnmarshalText(text []byte) error { return backgrounds.unmarshal(b, text) }
+
 // An enum is the text form of a type's constants, which count from zero.
 type enum[T ~int] struct {
 	typeName string

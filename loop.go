@@ -6,7 +6,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gameloop-go/gameloop/internal/wait"
+	"github.com/gameloop-go/gameloop/internal/gametime"
+	"github.com/gameloop-go/gameloop/internal/meter"
+	"github.com/gameloop-go/gameloop/internal/pace"
+	"github.com/gameloop-go/gameloop/internal/smooth"
 )
 
 // A Loop paces frames and ticks. Make one with [New]; it needs no closing.
@@ -15,32 +18,37 @@ import (
 // Due. Any goroutine may call its other methods, also from inside a frame or a
 // tick. Changes apply from the next frame.
 type Loop struct {
-	// What a frame uses comes first, for package scheduler to prefetch.
-	mu      sync.Mutex
-	changed atomic.Bool   // settings differ from plan
-	pauses  atomic.Uint32 // lets Ticks notice a pause without locking
-	ticks   atomic.Int64  // taken so far
-	clock   Clock
+	// What every frame uses comes first, for package scheduler to prefetch.
+	mu    sync.Mutex
+	clock Clock
 
-	// The driver's own. Stats reads none of it.
-	schedule  schedule
-	stepper   stepper
-	frame     Frame
-	plan      plan
-	slow      slowFlag
-	onBeat    bool // the next frame, if it is on time, may use keepBeat
+	// Any goroutine writes these, under mu.
+	commands    commands
+	stagesStale bool          // settings has changed since configureStages
+	observers   []*observer   // replaced, never edited
+	pauses      atomic.Uint32 // calls of Pause, so that Ticks can notice one without mu
+
+	// Only the driver writes these: in beginFrame and configureStages under mu,
+	// and the first three also in runTicks without it.
+	ticksRun  atomic.Int64
+	stepper   gametime.Stepper
+	stopwatch meter.Stopwatch
 	started   bool
-	single    bool // the tick now due comes from Step
-	halted    bool // a pause ended this frame's ticks
-	stopwatch stopwatch
+	vsync     bool
+	variable  bool
+	frame     Frame
+	flow      gametime.Flow
+	slow      meter.SlowFlag
+	meter     meter.Meter
+	pacer     pace.Pacer
+	rhythm    smooth.Rhythm
+	cadence   smooth.Cadence
 
-	// Guarded by mu.
-	observers []*observer // replaced, never edited
-	meter     meter
-	display   *display // made when VSync is first set
-	sleeper   *wait.Sleeper
-	settings  settings
+	settings settings // any goroutine writes them, under mu
+	ranking  ranking  // for Stats
 
+	// For Frames and Next.
+	sleeper sleeper // set once, under mu, by the first wait on the system clock
 	ranging atomic.Bool
 	waiting atomic.Bool
 }
@@ -50,14 +58,14 @@ func New(config Config) (*Loop, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	l := &Loop{clock: config.Clock, meter: newMeter(cmp.Or(config.StatsWindow, defaultStatsWindow))}
-	if l.clock == nil {
-		l.clock = SystemClock(config.Precision)
-	}
-	l.stepper = newStepper()
-	_, l.stopwatch.samples = l.clock.(*systemClock)
-	l.change(func(s *settings) {
-		*s = settings{
+	window := cmp.Or(config.StatsWindow, defaultStatsWindow)
+	l := &Loop{
+		clock:       config.Clock,
+		stagesStale: true,
+		stepper:     gametime.NewStepper(),
+		meter:       meter.New(window),
+		ranking:     ranking{buffer: newRankingBuffer(window)},
+		settings: settings{
 			tickRate:    config.TickRate.or(sixty),
 			frameRate:   config.FrameRate,
 			variable:    config.Variable,
@@ -66,23 +74,14 @@ func New(config Config) (*Loop, error) {
 			refreshHint: config.RefreshHint,
 			displayLock: config.DisplayLock,
 			speed:       1,
-		}
-	})
+		},
+	}
+	if l.clock == nil {
+		l.clock = SystemClock(config.Precision)
+	}
+	_, l.stopwatch.MaySample = l.clock.(*systemClock)
 	return l, nil
 }
 
 // Now reads the loop's clock. Any goroutine may call it.
 func (l *Loop) Now() time.Duration { return l.clock.Now() }
-
-// AdvanceTo begins a frame at now, for hosts that own the outer loop. It never
-// blocks. If now is too early for the cap it returns false, and the previous
-// frame with Delta, RealDelta and Dropped zeroed.
-func (l *Loop) AdvanceTo(now time.Duration) (frame Frame, ok bool) {
-	// Copied field by field: a wide load of fields just stored stalls the CPU.
-	f := &l.frame
-	if ok = l.advanceTo(now, wakeUp{}); ok {
-		frame.Delta, frame.RealDelta, frame.Dropped = f.Delta, f.RealDelta, f.Dropped
-	}
-	frame.Index, frame.Time, frame.Alpha, frame.Slow = f.Index, f.Time, f.Alpha, f.Slow
-	return frame, ok
-}

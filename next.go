@@ -5,6 +5,8 @@ import (
 	"iter"
 	"time"
 
+	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/pace"
 	"github.com/gameloop-go/gameloop/internal/wait"
 )
 
@@ -44,20 +46,20 @@ func (l *Loop) Next(ctx context.Context) (Frame, error) {
 
 	ready := l.clock.Now()
 	now, until := ready, l.wakeTime(ready)
-	for l.schedule.last <= now && now < until {
+	for l.pacer.LastFrame() <= now && now < until {
 		if err := l.sleep(ctx, until); err != nil {
 			return Frame{}, err
 		}
 		before := now
 		now, until = l.clock.Now(), l.wakeTime(ready)
-		if now == before && subClamped(until, now) <= l.schedule.window {
+		if now == before && exact.SubClamped(until, now) <= l.pacer.Window() {
 			break // The clock is too coarse to get any closer.
 		}
 	}
-	l.advanceTo(now, wakeUp{
-		byNext: true,
-		waited: max(subClamped(now, ready), 0),
-		late:   subClamped(now, max(until, ready)),
+	l.advance(now, pace.Wait{
+		ByNext: true,
+		Length: max(exact.SubClamped(now, ready), 0),
+		Late:   exact.SubClamped(now, max(until, ready)),
 	})
 	return l.frame, nil
 }
@@ -65,31 +67,32 @@ func (l *Loop) Next(ctx context.Context) (Frame, error) {
 // Due returns when the next frame should begin on the loop's clock, for a
 // timer in a select or a request to repaint. It may be in the past.
 func (l *Loop) Due() time.Duration {
-	l.takeChanges()
 	if !l.started {
+		l.wakeTime(0)
 		return l.clock.Now()
 	}
-	return l.schedule.due(l.plan.paused)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.configureStages()
+	return l.pacer.Due()
 }
 
 // wakeTime is when Next should begin a frame for a host that was ready at ready.
 func (l *Loop) wakeTime(ready time.Duration) time.Duration {
-	l.takeChanges()
-	switch {
-	case !l.started:
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.configureStages()
+	if !l.started {
 		return ready
-	case l.plan.vsync:
-		return l.display.wakeTime(&l.schedule, ready, l.plan.paused)
 	}
-	return l.schedule.due(l.plan.paused)
+	return l.pacer.PlanWait(ready)
 }
 
-func (l *Loop) takeChanges() {
-	if l.changed.Load() {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		l.replan()
-	}
+// A sleeper waits on the system clock. It is a [wait.Sleeper], except in tests.
+type sleeper interface {
+	Until(ctx context.Context, request wait.Request) error
+	Wake()
+	Close()
 }
 
 // sleep may return early. On the system clock it does so when a setting changes.
@@ -107,11 +110,10 @@ func (l *Loop) sleep(ctx context.Context, until time.Duration) error {
 		l.mu.Unlock()
 		return nil // A change just now had nothing to wake, so look again.
 	}
-	if l.plan.paused {
-		return l.sleeper.Until(ctx, until, wait.NoSpin)
+	if l.flow.Paused {
+		return l.sleeper.Until(ctx, wait.Request{Deadline: until})
 	}
-	aside := min(l.sleeper.Sidestep(), l.schedule.window/8)
-	return l.sleeper.Until(ctx, addClamped(until, aside), system.spin)
+	return l.sleeper.Until(ctx, wait.Request{Deadline: until, Spin: system.spin, Leeway: l.pacer.Window() / 8})
 }
 
 func (l *Loop) closeSleeper() {

@@ -1,6 +1,11 @@
 package gameloop
 
-import "slices"
+import (
+	"slices"
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/meter"
+)
 
 // An observer is compared by address, as functions cannot be.
 type observer struct{ notify func(Timing) }
@@ -21,11 +26,14 @@ func (l *Loop) Observe(f func(Timing)) (stop func()) {
 	}
 }
 
-// notify completes the timing of the frame that finished as next began.
-func notify(observers []*observer, next *Frame, t Timing) {
-	t.Index, t.RealDelta, t.Delta, t.Dropped = next.Index-1, next.RealDelta, next.Delta, next.Dropped
-	t.DrawTime = t.RealDelta - t.TickTime - t.WaitTime
+// notify reports the frame that finished as next began.
+func notify(observers []*observer, next *Frame, finished meter.Work, late time.Duration) {
+	timing := Timing{
+		Index: next.Index - 1, RealDelta: next.RealDelta, Delta: next.Delta, Dropped: next.Dropped, Ticks: finished.Ticks,
+		TickTime: finished.TickTime, DrawTime: finished.Length - finished.TickTime - finished.WaitTime, WaitTime: finished.WaitTime,
+		Late: max(late, 0),
+	}
 	for _, o := range observers {
-		o.notify(t)
+		o.notify(timing)
 	}
 }

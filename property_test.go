@@ -175,35 +175,3 @@ func TestOnTimeFramesRunOneTickOnAnyLateClock(t *testing.T) {
 		}
 	})
 }
-
-func TestShortcutGivesTheSameFramesAsTheStages(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
-		config := Config{TickRate: anyRate.Draw(rt, "rate")}
-		quick, full := started(t, config), started(t, config)
-		for range 200 {
-			now := quick.Due() + time.Duration(rapid.IntRange(-2500, 2500).Draw(rt, "jitter"))*us
-			event, gap, rate := rapid.IntRange(0, 60).Draw(rt, "event"), anyGap.Draw(rt, "gap"), anyRate.Draw(rt, "rate")
-			for _, r := range []*rig{quick, full} {
-				switch full.LoseBeat(); event {
-				case 1:
-					r.offer(now + gap)
-				case 2:
-					r.AdvanceTo(now)
-				case 3:
-					must(t, r.SetTickRate(rate))
-				case 4:
-					r.Pause()
-				case 5, 6, 7:
-					r.Resume()
-				case 8:
-					r.Resync()
-				default:
-					r.offer(now)
-				}
-			}
-			if quick.frame != full.frame || quick.tick != full.tick || quick.Due() != full.Due() || quick.Stats() != full.Stats() {
-				rt.Fatalf("the shortcut gave\n%+v %+v, not\n%+v %+v", quick.frame, quick.tick, full.frame, full.tick)
-			}
-		}
-	})
-}

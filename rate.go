@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/exact"
 )
 
 // A Rate is an exact number of events a second. Equal rates compare equal
@@ -73,26 +75,26 @@ func (r Rate) Hz() float64 {
 
 // Period returns the time between events, rounded down to the nanosecond like
 // time.Second/60. It is zero for [Unlimited] and the zero Rate.
-func (r Rate) Period() time.Duration { return r.period().ns }
+func (r Rate) Period() time.Duration { return r.period().Whole }
 
 // period rounds its last binary place up, so that 60 x 1/60 s is a whole second.
-func (r Rate) period() fine {
+func (r Rate) period() exact.Duration {
 	if r.count <= 0 {
-		return fine{}
+		return exact.Duration{}
 	}
 	count := uint64(r.count)
 	hi, lo := bits.Mul64(uint64(r.seconds), uint64(billion))
 	if hi >= count {
-		return whole(maxDuration)
+		return exact.Of(exact.Longest)
 	}
 	ns, rest := bits.Div64(hi, lo, count)
 	frac, rest := bits.Div64(rest, 0, count)
-	return fine{time.Duration(min(ns, math.MaxInt64)), frac + min(rest, 1)}
+	return exact.Duration{Whole: time.Duration(min(ns, math.MaxInt64)), Fraction: frac + min(rest, 1)}
 }
 
 func (r Rate) inRange() bool {
 	p := r.period()
-	return p.ns >= time.Second/highestHz && !whole(longestPeriod).less(p)
+	return p.Whole >= time.Second/highestHz && !exact.Of(longestPeriod).Less(p)
 }
 
 func (r Rate) or(fallback Rate) Rate {

@@ -3,23 +3,22 @@ package gameloop
 import (
 	"cmp"
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/gametime"
+	"github.com/gameloop-go/gameloop/internal/pace"
 )
 
-// settings is what any goroutine may change. Loop.mu guards it.
+// settings are what any goroutine may set and the driver only reads.
 type settings struct {
-	speed    float64
-	maxLag   time.Duration
-	steps    int64 // queued calls of Step
-	variable bool
-	vsync    bool
-	paused   bool
-	resumed  bool // since the last frame
-	resync   bool
-
 	tickRate    Rate
 	frameRate   Rate // zero: the default
 	refreshHint Rate
+	speed       float64
 	displayLock float64
+	maxLag      time.Duration
+	variable    bool
+	vsync       bool
+	paused      bool
 }
 
 // frameCap resolves the default frame rate.
@@ -30,19 +29,44 @@ func (s *settings) frameCap() Rate {
 	return s.frameRate.or(s.tickRate)
 }
 
-// change edits the settings and tells the driver, even one that is asleep.
+// configureStages gives each stage its copy of the settings, if they have
+// changed. The ticks of a frame under way are not affected. The caller holds mu.
+func (l *Loop) configureStages() {
+	if !l.stagesStale {
+		return
+	}
+	l.stagesStale = false
+	s := &l.settings
+	step, period, hint := s.tickRate.period(), s.frameCap().period(), s.refreshHint.period()
+	l.pacer.Configure(pace.Settings{
+		Cap: period, Hint: hint, VSync: s.vsync, Fallback: s.frameRate == Rate{}, Paused: s.paused,
+		TickEachFrame: period == step && s.speed == 1 && !s.variable && !s.paused && !s.vsync,
+	})
+	if s.vsync && !l.vsync {
+		l.rhythm.Interrupt()
+	}
+	l.vsync, l.variable = s.vsync, s.variable
+	l.rhythm.Hint(hint.Float())
+	l.cadence.Lock = s.displayLock
+	l.flow = gametime.Flow{MaxLag: s.maxLag, Speed: s.speed, Paused: s.paused}
+	l.stepper.Configure(gametime.Settings{Step: step, Variable: s.variable})
+}
+
+// change edits the settings.
 func (l *Loop) change(edit func(*settings)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	before := l.settings
 	edit(&l.settings)
-	if l.settings == before {
-		return
+	if l.settings != before {
+		l.announceChange()
 	}
-	if l.settings.vsync && l.display == nil {
-		l.display = new(display)
-	}
-	l.changed.Store(true)
+}
+
+// announceChange tells the driver of new settings, even if it is asleep. The
+// caller holds mu.
+func (l *Loop) announceChange() {
+	l.stagesStale = true
 	if l.sleeper != nil {
 		l.sleeper.Wake()
 	}
@@ -101,41 +125,6 @@ func (l *Loop) SetRefreshHint(r Rate) error {
 func (l *Loop) SetDisplayLock(tolerance float64) error {
 	return l.changeUnless(checkDisplayLock(tolerance), func(s *settings) { s.displayLock = tolerance })
 }
-
-// Pause stops game time. Frames keep coming, at no more than 60 a second from
-// [Loop.Next], so that events are still handled. Called during a tick, it ends
-// that frame's ticks. Pauses do not nest.
-func (l *Loop) Pause() {
-	l.change(func(s *settings) {
-		if !s.paused {
-			s.paused = true
-			l.pauses.Add(1)
-		}
-	})
-}
-
-// Resume ends a pause and forgets any steps still queued.
-func (l *Loop) Resume() {
-	l.change(func(s *settings) {
-		if s.paused {
-			s.paused, s.resumed, s.steps = false, true, 0
-		}
-	})
-}
-
-// Step runs one tick in the next frame of a paused loop. Calls queue, one a
-// frame, and are ignored unless the loop is paused.
-func (l *Loop) Step() {
-	l.change(func(s *settings) {
-		if s.paused {
-			s.steps++
-		}
-	})
-}
-
-// Resync forgets the time since the last frame, as after loading a level: the
-// next frame has a zero Delta and drops nothing.
-func (l *Loop) Resync() { l.change(func(s *settings) { s.resync = true }) }
 
 // TickRate returns the rate of the simulation.
 func (l *Loop) TickRate() Rate { return l.current().tickRate }

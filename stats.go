@@ -1,6 +1,11 @@
 package gameloop
 
-import "time"
+import (
+	"sync"
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/meter"
+)
 
 // Stats describes a loop's recent frames, as many as [Config].StatsWindow, and
 // its totals. Rates are zero until a frame has finished, and never infinite.
@@ -35,12 +40,52 @@ type Stats struct {
 // Stats returns the loop's statistics. It allocates nothing, and is cheap
 // enough to call on every frame.
 func (l *Loop) Stats() Stats {
+	var onStack [stackWindow]float32
+	buffer := onStack[:]
+	if l.ranking.buffer != nil {
+		l.ranking.mu.Lock()
+		defer l.ranking.mu.Unlock()
+		buffer = l.ranking.buffer
+	}
+	stats, lengths := l.readMeters(buffer)
+	// Ranking 65,536 frames takes a millisecond, for which no frame should wait.
+	r := meter.Rank(lengths)
+	stats.FPS, stats.MinFPS, stats.MaxFPS, stats.LowFPS = r.FPS, r.MinFPS, r.MaxFPS, r.LowFPS
+	stats.P50, stats.P90, stats.P99 = r.P50, r.P90, r.P99
+	return stats
+}
+
+// readMeters is the part of Stats that needs the frame's lock.
+func (l *Loop) readMeters(buffer []float32) (stats Stats, lengths []float32) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	stats := l.meter.read()
-	stats.Ticks, stats.DisplaySpeed = l.ticks.Load(), 1
-	if l.settings.vsync {
-		l.display.describe(&stats)
+	r := l.meter.Read()
+	stats = Stats{
+		TPS: r.TPS, TickTime: r.TickTime, DrawTime: r.DrawTime, WaitTime: r.WaitTime,
+		Frames: r.Frames, Ticks: l.ticksRun.Load(), Dropped: r.Dropped, DisplaySpeed: 1,
 	}
-	return stats
+	if l.settings.vsync {
+		refresh := l.rhythm.Refresh()
+		stats.Locked, stats.DisplaySpeed = refresh.Locked, l.cadence.Speed()
+		if refresh.Period > 0 {
+			stats.RefreshRate = float64(time.Second) / refresh.Period
+		}
+	}
+	return stats, l.meter.CopyLengths(buffer)
+}
+
+// stackWindow is the largest window that is ranked on the stack.
+const stackWindow = 128
+
+// A ranking is room to rank a larger window in. Only callers of Stats take its lock.
+type ranking struct {
+	mu     sync.Mutex
+	buffer []float32
+}
+
+func newRankingBuffer(window int) []float32 {
+	if window <= stackWindow {
+		return nil
+	}
+	return make([]float32, window)
 }

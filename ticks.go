@@ -15,23 +15,33 @@ func (l *Loop) Ticks() iter.Seq[Tick] {
 }
 
 func (l *Loop) runTicks(yield func(Tick) bool) {
-	if l.stepper.due == 0 || l.halted {
+	if !l.stepper.Ready() {
 		return
 	}
-	s, pauses, timed := &l.stepper, l.pauses.Load(), l.stopwatch.skip == 0
+	pauses, timed := l.pauses.Load(), l.stopwatch.Timing()
 	var began time.Duration
 	if timed {
 		began = l.clock.Now()
 	}
-	var tick Tick // Filled in place: a literal is copied once more, which stalls the CPU.
-	for more := true; more && s.due > 0 && !l.halted; {
-		tick.Index = l.ticks.Add(1) - 1
-		l.stopwatch.ticks++
-		s.take(&tick, l.single)
+	for more := true; more && l.stepper.Ready(); {
+		tick := l.buildTick()
+		l.stepper.Consume(tick.To)
+		l.stopwatch.CountTick()
+		l.ticksRun.Add(1)
 		more = yield(tick)
-		l.halted = s.due > 0 && l.pauses.Load() != pauses && l.Paused()
+		if l.pauses.Load() != pauses && l.Paused() {
+			l.stepper.Halt()
+		}
 	}
 	if timed {
-		l.stopwatch.total += l.clock.Now() - began
+		l.stopwatch.Add(l.clock.Now() - began)
 	}
+}
+
+// buildTick describes the next pending tick, and changes nothing.
+func (l *Loop) buildTick() (tick Tick) {
+	tick.Index = l.stepper.NextIndex()
+	tick.Delta, tick.Time, tick.Carry = l.stepper.NextLength()
+	tick.From, tick.To = l.stepper.NextStretch(tick.Time)
+	return tick
 }

@@ -3,6 +3,8 @@ package gameloop
 import (
 	"math"
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/exact"
 )
 
 // A Timer counts game time, so it follows pause and speed, and it loses no
@@ -33,7 +35,7 @@ func (t *Timer) Advance(tick Tick) int {
 	if !t.Running {
 		return 0
 	}
-	over := subClamped(max(addClamped(tick.Delta, tick.Carry), 0), t.Remaining)
+	over := exact.SubClamped(max(exact.AddClamped(tick.Delta, tick.Carry), 0), t.Remaining)
 	switch {
 	case over < 0:
 		t.Remaining = -over

@@ -42,10 +42,6 @@ type Cadence struct {
 	// are kept while the step and the period stay much the same.
 	beat, refresh float64 // refresh is the whole beats nearest to the period
 	step, period  float64
-
-	// The same in whole nanoseconds, for Holds. The step is zero when every
-	// frame needs Adjust.
-	whole struct{ step, beat, refresh time.Duration }
 }
 
 // Speed returns the game time that passes in a unit of real time.
@@ -56,38 +52,13 @@ func (c *Cadence) Speed() float64 {
 	return c.speed
 }
 
-// Idle reports, cheaply, that Adjust and Release have nothing to do for a frame
-// that ends at end after the last tick.
-func (c *Cadence) Idle(end, step time.Duration) bool {
-	if end >= step {
-		end -= step
-	}
-	margin := step >> 6 // more than nearBeat
-	return end > margin && end < step-margin && c.owed == 0 && c.Lock+c.speed == 0
-}
-
-// Holds reports, a little less cheaply than Idle, that a frame of delta keeps
-// game time within the beat that it was in at rest. A little time held back
-// stays so, as paying it would only bring the edge closer again.
-func (c *Cadence) Holds(rest, delta, step time.Duration) bool {
-	w := &c.whole
-	if step != w.step || c.Lock > 0 {
-		return false
-	}
-	if rest >= w.beat {
-		rest %= w.beat
-	}
-	end := rest + delta - w.refresh
-	return end > guard/2 && end < w.beat-guard/2
-}
-
 // Release returns what to add to delta to settle the time held back.
 func (c *Cadence) Release(delta float64) float64 {
 	paid := 0.0
 	if c.owed != 0 && delta > 0 {
 		paid = max(c.owed, -math.Floor(delta))
 	}
-	c.owed, c.speed, c.whole.step = c.owed-paid, 0, 0
+	c.owed, c.speed = c.owed-paid, 0
 	return paid
 }
 
@@ -105,7 +76,6 @@ func (c *Cadence) Adjust(r *Rhythm, f Frame) float64 {
 	case even == 0, !locked && (f.Speed != 1 || math.Abs(f.Delta-even) > nearBeat*c.beat):
 		return c.Release(f.Delta)
 	case locked:
-		c.whole.step = 0
 		if c.speed = c.refresh / r.period; f.Speed == 1 {
 			even += c.clearOfEdge(f.Rest, 0)
 		}
@@ -116,9 +86,6 @@ func (c *Cadence) Adjust(r *Rhythm, f Frame) float64 {
 	c.owed, c.speed = slip-c.clearOfEdge(f.Rest, slip), 0
 	if owed := math.Abs(c.owed); owed > shortHold && (owed > longHold || owed > c.beat/2 || r.differsBy(drift)) {
 		c.owed = 0
-	}
-	if c.whole.step = 0; math.Abs(c.owed) <= shortHold {
-		c.whole.step, c.whole.beat, c.whole.refresh = time.Duration(f.Step), time.Duration(c.beat), time.Duration(c.refresh)
 	}
 	return before - c.owed
 }

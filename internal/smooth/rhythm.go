@@ -32,7 +32,6 @@ type Rhythm struct {
 	seed  seed
 	grid  grid
 	noise noise
-	coast coast
 
 	hint     float64
 	period   float64 // the last one trusted
@@ -63,17 +62,11 @@ func (r *Rhythm) Hint(period float64) { r.hint = period }
 // Interrupt says that the next interval does not follow on from the last.
 func (r *Rhythm) Interrupt() {
 	r.locked, r.lag, r.needs, r.seed.count = false, 0, 0, 0
-	r.coast = coast{}
 }
 
 // Observe takes the time since the previous timestamp.
 func (r *Rhythm) Observe(interval time.Duration) {
-	if r.coastThrough(float64(interval)) {
-		return
-	}
-	if r.locked {
-		r.stopCoasting()
-	} else {
+	if !r.locked {
 		r.noise.gauge(interval)
 	}
 	switch {
@@ -165,7 +158,6 @@ func (r *Rhythm) follow(extra float64) {
 		r.grid.coarsen(r.hint)
 	}
 	r.period = r.grid.period
-	r.startCoasting(paid)
 }
 
 // leniency is how much the timestamps may wander and still be trusted. Real
@@ -204,4 +196,34 @@ func clamp(x, least, most float64) float64 {
 		return most
 	}
 	return x
+}
+
+// A Signal is what a call from the host tells of the display.
+type Signal struct {
+	Heard    bool
+	Paced    bool
+	Interval time.Duration
+}
+
+// A Refresh is what is known of the display.
+type Refresh struct {
+	Period float64
+	Lag    time.Duration
+	Locked bool
+}
+
+// Refresh returns what is known of the display.
+func (r *Rhythm) Refresh() Refresh { return Refresh{r.period, time.Duration(r.lag), r.locked} }
+
+// Hear takes in a call.
+func (r *Rhythm) Hear(s Signal) Refresh {
+	switch {
+	case !s.Heard:
+		return Refresh{}
+	case s.Paced:
+		r.Interrupt()
+	default:
+		r.Observe(s.Interval)
+	}
+	return r.Refresh()
 }

@@ -31,25 +31,7 @@ func (s *screen) play(r *Rhythm, frames int) (locked int) {
 	return locked
 }
 
-func TestInterruptEndsACoast(t *testing.T) {
-	var r Rhythm
-	s := newScreen(60, time.Millisecond, 1)
-	s.play(&r, 1000)
-	for range reviewEvery {
-		if s.play(&r, 1); r.coast.frames == 1 {
-			break
-		}
-	}
-	if r.coast.frames != 1 {
-		t.Fatal("a settled rhythm does not coast")
-	}
-	r.Interrupt()
-	if s.play(&r, 3); r.Lag() != 0 || r.seed.count != 3 {
-		t.Errorf("the lag is %v, and the search has %d of 3 intervals", r.Lag(), r.seed.count)
-	}
-}
-
-func TestLagIsPaidBackAtItsFullRateWhileCoasting(t *testing.T) {
+func TestLagIsPaidBackAtItsFullRate(t *testing.T) {
 	var r Rhythm
 	s := newScreen(60, time.Millisecond, 1)
 	s.play(&r, 2000)

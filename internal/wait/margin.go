@@ -58,21 +58,23 @@ const (
 // that stage's lateness in bounded steps, so no single bad sleep moves it far.
 type margin time.Duration
 
-func (m *margin) before(sleep time.Duration, b *budget) time.Duration {
+func (m margin) before(sleep time.Duration, b *budget) time.Duration {
 	if b == nil {
 		return 0
 	}
-	if *m == 0 {
-		*m = margin(cmp.Or(time.Duration(b.learned.Load()), b.first))
-	}
-	return min(time.Duration(*m)+min(sleep/padShare, b.most), sleep/b.share)
+	return min(m.orFirst(b)+min(sleep/padShare, b.most), sleep/b.share)
+}
+
+// orFirst starts a new sleeper from what the others have learned.
+func (m margin) orFirst(b *budget) time.Duration {
+	return cmp.Or(time.Duration(m), time.Duration(b.learned.Load()), b.first)
 }
 
 func (m *margin) learn(delay time.Duration, b *budget) {
 	if b == nil {
 		return
 	}
-	learned := time.Duration(*m)
+	learned := m.orFirst(b)
 	if step := learned / 8; learned < delay && delay <= b.most {
 		learned = min(learned+step, b.most)
 	} else {

@@ -25,10 +25,6 @@ const (
 	// A CPU wakes most steadily from a sleep too short for a deep idle state,
 	// or for a hypervisor to give the core away.
 	lastHold = 200 * time.Microsecond
-
-	// With more than this many precise sleepers for each P, their last stages
-	// would delay each other by more than they gain, so all simply park.
-	sleepersPerP = 2
 )
 
 var preciseSleepers atomic.Int32
@@ -36,28 +32,44 @@ var preciseSleepers atomic.Int32
 // A Sleeper sleeps for one goroutine at a time. It opens nothing until it
 // sleeps, and if it is dropped without Close, the collector closes it.
 type Sleeper struct {
-	bell         *bell
+	machine machine
+	bell    *bell
+	retry   int             // sleeps until the system's timer is asked for again
+	done    <-chan struct{} // of the context being watched
+
+	// What earlier sleeps have taught.
 	lead, margin margin
-	crowding     crowding
 	sidestep     sidestep
-	open         func() (alarm, error)
-	retry        int
-	done         <-chan struct{} // of the context being watched
+	crowding     crowding
+	contention   *contention
+}
+
+// A machine is the system that a Sleeper runs on, which tests replace.
+type machine struct {
+	now       func() time.Duration
+	procs     func() int // GOMAXPROCS
+	openAlarm func() (alarm, error)
+	hold      func(time.Duration) bool
 }
 
 // NewSleeper returns a Sleeper on the system's best timer.
 func NewSleeper() *Sleeper {
-	s := &Sleeper{bell: new(bell), open: openSystemAlarm, crowding: crowding{until: &crowdedUntil, cpu: processCPU}}
+	s := &Sleeper{
+		machine:    machine{now: Now, procs: func() int { return runtime.GOMAXPROCS(0) }, openAlarm: openSystemAlarm, hold: hold},
+		bell:       new(bell),
+		crowding:   crowding{until: &crowdedUntil, cpu: processCPU},
+		contention: &cpus,
+	}
 	runtime.AddCleanup(s, (*bell).close, s.bell)
 	return s
 }
 
-// Until sleeps until Now reaches t, ctx ends or Wake is called. Signals do not
-// end it early.
-func (s *Sleeper) Until(ctx context.Context, t time.Duration, spin Spin) error {
+// Until sleeps until Now reaches the deadline, ctx ends or Wake is called.
+// Signals do not end it early.
+func (s *Sleeper) Until(ctx context.Context, request Request) error {
 	defer runtime.KeepAlive(s)
-	now := Now()
-	if t <= now {
+	now := s.machine.now()
+	if request.Deadline <= now {
 		return ctx.Err()
 	}
 	// Only in a synctest bubble does the time have no monotonic reading.
@@ -65,51 +77,52 @@ func (s *Sleeper) Until(ctx context.Context, t time.Duration, spin Spin) error {
 		panic("gameloop: the system clock cannot sleep inside testing/synctest; use gameloop.StandardClock")
 	}
 	s.watch(ctx)
-	procs := int32(1)
-	if spin = spin.usable(); spin != NoSpin {
-		procs = int32(runtime.GOMAXPROCS(0))
+
+	request.Spin = request.Spin.usable()
+	c := conditions{
+		now: now, crowded: s.crowding.crowded(now), contended: s.contention.contended(now),
+		lead: s.lead, margin: s.margin, sidestep: s.sidestep.offset,
+	}
+	if request.Spin != NoSpin {
+		c.procs, c.sleepers = s.machine.procs(), int(preciseSleepers.Add(1))
 		defer preciseSleepers.Add(-1)
-		if preciseSleepers.Add(1) > sleepersPerP*procs {
-			spin = NoSpin
-		}
 	}
-	holds, crowded := spin.lead != nil, s.crowding.crowded(now)
-	if holds && !crowded && cpus.contended(now) {
-		spin = NoSpin
+	p := choose(request, c)
+	if p.keepP && keeping.Swap(true) {
+		c.anotherKeepsP = true
+		p = choose(request, c)
 	}
-	keep := holds && crowded && procs > 1 && keeping.CompareAndSwap(false, true)
-	if keep {
+	if p.keepP {
 		defer keeping.Store(false)
 	}
-
-	spinFrom := t - s.margin.before(t-now, spin.spin)
-	lead := s.lead.before(t-now, spin.lead)
-	if keep {
-		lead = crowdedLead
-	}
-	if !s.park(ctx, spinFrom-lead, spin.lead) || !s.holdUntil(ctx, spinFrom, keep) {
-		return ctx.Err()
-	}
-	now = Now()
-	s.margin.learn(now-spinFrom, spin.spin)
-	s.crowding.learn(now, now-spinFrom)
-	if holds && !crowded {
-		cpus.learn(now, now-t)
-	}
-	s.spinUntil(now, t)
+	s.follow(ctx, p)
 	return ctx.Err()
+}
+
+// follow sleeps as planned, and learns from how late each stage ended.
+func (s *Sleeper) follow(ctx context.Context, p plan) {
+	if !s.park(ctx, p.holdFrom, p.spin.lead) || !s.holdUntil(ctx, p.spinFrom, p.keepP) {
+		return
+	}
+	now := s.machine.now()
+	s.margin.learn(now-p.spinFrom, p.spin.spin)
+	s.crowding.learn(now, now-p.spinFrom)
+	if p.showsContention {
+		s.contention.learn(now, now-p.end)
+	}
+	s.spinUntil(now, p.end)
 }
 
 func (s *Sleeper) woken(ctx context.Context) bool { return ctx.Err() != nil || s.bell.rung.Swap(false) }
 
 // park reports whether it reached t without being woken. So does holdUntil.
 func (s *Sleeper) park(ctx context.Context, t time.Duration, lead *budget) bool {
-	for now := Now(); now < t; {
+	for now := s.machine.now(); now < t; {
 		if s.woken(ctx) {
 			return false
 		}
 		s.nap(min(t-now, longestNap), s.crowding.crowded(now))
-		if now = Now(); now >= t {
+		if now = s.machine.now(); now >= t {
 			s.lead.learn(now-t, lead)
 		}
 	}
@@ -117,14 +130,14 @@ func (s *Sleeper) park(ctx context.Context, t time.Duration, lead *budget) bool 
 }
 
 func (s *Sleeper) holdUntil(ctx context.Context, t time.Duration, keep bool) bool {
-	for now := Now(); now < t; now = Now() {
+	for now := s.machine.now(); now < t; now = s.machine.now() {
 		if s.woken(ctx) {
 			return false
 		}
 		if keep && t-now > holdSlice {
 			s.crowding.renew(now)
 		}
-		if left := t - Now(); left > 0 && !hold(nextHold(left)) {
+		if left := t - s.machine.now(); left > 0 && !s.machine.hold(nextHold(left)) {
 			return s.park(ctx, t, nil)
 		}
 	}
@@ -136,7 +149,7 @@ func (s *Sleeper) spinUntil(now, t time.Duration) {
 		s.sidestep.learn(0)
 		return
 	}
-	for ; now < t; now = Now() {
+	for ; now < t; now = s.machine.now() {
 		if s.bell.rung.Load() {
 			s.bell.rung.Store(false)
 			return
@@ -144,10 +157,6 @@ func (s *Sleeper) spinUntil(now, t time.Duration) {
 	}
 	s.sidestep.learn(now - t)
 }
-
-// Sidestep returns what to add to regular deadlines, so that they stop
-// colliding with the kernel's tick. It is under 100 µs.
-func (s *Sleeper) Sidestep() time.Duration { return s.sidestep.offset }
 
 // nextHold cuts what is left into kernel sleeps of which the last is short.
 func nextHold(left time.Duration) time.Duration {
@@ -186,7 +195,7 @@ func (s *Sleeper) nap(d time.Duration, crowded bool) {
 	if !b.system {
 		if s.retry == 0 {
 			s.retry = retryEvery
-			b.open(s.open)
+			b.open(s.machine.openAlarm)
 		}
 		s.retry--
 	}

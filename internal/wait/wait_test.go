@@ -54,7 +54,7 @@ func TestSpinningStaysWithinItsBudget(t *testing.T) {
 		if share > most {
 			t.Errorf("%+v spun for %.4f of the time", budget, share)
 		}
-		if spin := new(margin).before(100*us, unlearned(budget)); float64(spin) > most*float64(100*us) {
+		if spin := margin(0).before(100*us, unlearned(budget)); float64(spin) > most*float64(100*us) {
 			t.Errorf("%+v spins for %v of 100 µs", budget, spin)
 		}
 	}
@@ -63,7 +63,6 @@ func TestSpinningStaysWithinItsBudget(t *testing.T) {
 func TestSpinningStopsWhileItDoesNotPay(t *testing.T) {
 	m, budget := margin(0), unlearned(ShortSpin.spin)
 	for range 4000 {
-		m.before(time.Second, budget)
 		m.learn(5*time.Millisecond, budget)
 	}
 	if time.Duration(m) != leastMargin {
@@ -218,7 +217,7 @@ func sleepsFully(t *testing.T, s *Sleeper, count int) {
 	t.Helper()
 	for range count {
 		until := Now() + 3*time.Millisecond
-		if err := s.Until(t.Context(), until, ShortSpin); err != nil || Now() < until {
+		if err := s.Until(t.Context(), Request{Deadline: until, Spin: ShortSpin}); err != nil || Now() < until {
 			t.Fatalf("woke %v early with %v", until-Now(), err)
 		}
 	}
@@ -230,7 +229,7 @@ func TestFallsBackWhenTheSystemTimerIsRefused(t *testing.T) {
 		"at arming":  func() (alarm, error) { return brokenAlarm{newGoAlarm()}, nil },
 	} {
 		s := NewSleeper()
-		s.open = open
+		s.machine.openAlarm = open
 		before := openAlarms.Load()
 		if sleepsFully(t, s, 10); s.bell.system || openAlarms.Load() > before {
 			t.Errorf("refused %s, yet a system timer is counted", name)
@@ -251,7 +250,7 @@ func TestSystemTimerWorksAndCanBeReopened(t *testing.T) {
 		sleepsFully(t, s, 10)
 		s.Wake()
 		s.nap(time.Hour, until > 0)
-		if err := s.Until(t.Context(), Now()+time.Hour, NoSpin); err != nil || !s.bell.system {
+		if err := s.Until(t.Context(), Request{Deadline: Now() + time.Hour}); err != nil || !s.bell.system {
 			t.Errorf("error %v; on the system's timer: %v", err, s.bell.system)
 		}
 		s.Close()

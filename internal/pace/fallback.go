@@ -1,6 +1,12 @@
-package gameloop
+package pace
 
-import "time"
+import (
+	"math"
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/smooth"
+)
 
 const (
 	// No display in use refreshes in under a millisecond, and a swap chain
@@ -19,18 +25,17 @@ const (
 // A fallback caps a loop whose host was expected to wait for vsync and does
 // not, as when a driver ignores it or the window is covered.
 type fallback struct {
-	allowed bool // no FrameRate is set
-	on      bool
-	streak  int // calls in a row that speak for switching
-	frames  uint
+	on     bool
+	streak int // calls in a row that speak for switching
+	frames uint
 }
 
 // watchForBlocking takes the time that the host spent since its last call.
-func (d *display) watchForBlocking(s *schedule, busy, elapsed time.Duration, wake wakeUp) {
-	f := &d.fallback
+func (p *Pacer) watchForBlocking(busy, elapsed time.Duration, wait Wait, refresh smooth.Refresh) {
+	s, f := &p.schedule, &p.fallback
 	blocked := busy >= blockingTime
 	// A host that sleeps until Due is keeping our cap, not the display's pace.
-	if late := s.lateness(elapsed); f.on && !wake.byNext && late >= 0 && late <= s.window {
+	if late := s.lateness(elapsed); f.on && !wait.ByNext && late >= 0 && late <= s.window {
 		blocked = false
 	}
 	f.frames++
@@ -39,24 +44,24 @@ func (d *display) watchForBlocking(s *schedule, busy, elapsed time.Duration, wak
 	case blocked != f.on:
 		f.streak = 0
 	case f.on && f.streak == framesToRelease:
-		*f = fallback{allowed: true}
-		s.replan(fine{})
+		*f = fallback{}
+		s.setPeriod(exact.Duration{})
 	case f.streak == framesToEngage:
-		*f = fallback{allowed: true, on: true}
-		s.replan(d.fallbackPeriod())
+		*f = fallback{on: true}
+		s.setPeriod(p.fallbackPeriod(refresh))
 	}
 }
 
 // fallbackPeriod is the display's if that is known. A hint is trusted only
 // within the range of real displays, so that a wrong one does no harm.
-func (d *display) fallbackPeriod() fine {
+func (p *Pacer) fallbackPeriod(refresh smooth.Refresh) exact.Duration {
 	switch {
-	case d.rhythm.Period() >= float64(2*blockingTime):
-		return fineOf(min(d.rhythm.Period(), float64(time.Second/50)))
-	case d.hint.ns >= 2*blockingTime && d.hint.ns <= time.Second/50:
-		return d.hint
+	case refresh.Period >= float64(2*blockingTime):
+		return exact.OfFloat(min(refresh.Period, float64(time.Second/50)))
+	case p.settings.Hint.Whole >= 2*blockingTime && p.settings.Hint.Whole <= time.Second/50:
+		return p.settings.Hint
 	}
-	return sixty.period()
+	return exact.Duration{Whole: time.Second / 60, Fraction: math.MaxUint64/3*2 + 1}
 }
 
 func (f *fallback) probe(s *schedule) time.Duration {

@@ -1,6 +1,10 @@
-package gameloop
+package pace
 
-import "time"
+import (
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/exact"
+)
 
 const (
 	// A held frame starts this share of a period after a refresh, or at most
@@ -33,21 +37,25 @@ type hold struct {
 	frames, strained       int
 }
 
-// wakeTime is when a host that came back at ready should begin its next frame.
-func (d *display) wakeTime(s *schedule, ready time.Duration, paused bool) time.Duration {
-	h, due := &d.hold, s.due(paused)
-	slack := subClamped(due, ready)
+// PlanWait is when a host that came back at ready should begin its next frame.
+func (p *Pacer) PlanWait(ready time.Duration) time.Duration {
+	s, paused := &p.schedule, p.settings.Paused
+	if !p.settings.VSync {
+		return p.Due()
+	}
+	h, due := &p.hold, s.due(paused)
+	slack := exact.SubClamped(due, ready)
 	switch {
-	case d.fallback.on:
-		due = addClamped(due, d.fallback.probe(s))
+	case p.fallback.on:
+		due = exact.AddClamped(due, p.fallback.probe(s))
 	case paused && slack > onTimeWindow:
-	case !h.holding && slack <= subClamped(due, s.last)/3, slack <= 0, ready < s.last:
+	case !h.holding && slack <= exact.SubClamped(due, s.last)/3, slack <= 0, ready < s.last:
 		h.holding, due = false, ready
 	case paused:
 	case !h.aligned:
 		h.aligned = true
-		s.next = whole(ready - s.last + min(s.period.ns/holdMargin, onTimeWindow)).add(s.period)
-		s.planned = max(s.planned, s.next.ns)
+		s.deadline = exact.Of(ready - s.last + min(s.period.Whole/holdMargin, onTimeWindow)).Add(s.period)
+		s.planned = max(s.planned, s.deadline.Whole)
 		h.seen, due = true, s.due(false)
 	case !h.seen:
 		h.holding, h.seen, h.slack = true, true, slack
@@ -70,11 +78,11 @@ func (h *hold) follow(s *schedule) {
 		return
 	}
 	h.average += (h.slack - h.average) / slackMemory
-	bend, most := (h.average-h.target)/holdGain, s.period.ns/holdMostBend
+	bend, most := (h.average-h.target)/holdGain, s.period.Whole/holdMostBend
 	if h.strained++; bend.Abs() < most {
 		h.strained = 0
 	} else if h.strained == holdGiveUp {
 		h.frames = 0
 	}
-	s.next = s.next.sub(whole(min(max(bend, -most), most)))
+	s.deadline = s.deadline.Sub(exact.Of(min(max(bend, -most), most)))
 }

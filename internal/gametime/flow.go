@@ -1,0 +1,53 @@
+// Package gametime turns real time into game time, and game time into ticks.
+package gametime
+
+import (
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/exact"
+)
+
+// absence is the shortest gap after a pause that is taken to have been part of
+// it, as a host may stop calling while the game is paused.
+const absence = 250 * time.Millisecond
+
+// A Flow decides how much real time becomes game time.
+type Flow struct {
+	MaxLag time.Duration
+	Speed  float64
+	Paused bool
+}
+
+// LimitStall keeps at most MaxLag more than was planned, so that slow ticks
+// cannot make ever longer frames. At 50 FPS with a MaxLag of 100 ms, a frame of
+// 1 s keeps 120 ms and drops 880.
+func (f *Flow) LimitStall(passed exact.Duration, planned time.Duration) (kept exact.Duration, dropped time.Duration) {
+	dropped = max(passed.Whole-planned-f.MaxLag, 0)
+	passed.Whole -= dropped
+	return passed, dropped
+}
+
+// SkipPause leaves out the time spent paused, which does not count as dropped.
+// The first frame after a pause gets at most the period of its cap.
+func (f *Flow) SkipPause(passed exact.Duration, dropped time.Duration, resumed bool, period exact.Duration) (exact.Duration, time.Duration) {
+	capped := period.Whole != 0
+	switch {
+	case f.Paused:
+		return exact.Duration{}, 0
+	case !resumed:
+		return passed, dropped
+	case capped && period.Less(passed):
+		return period, 0
+	case !capped && passed.Whole >= min(f.MaxLag, absence):
+		return exact.Duration{}, 0
+	}
+	return passed, 0
+}
+
+// ApplySpeed converts real time to game time.
+func (f *Flow) ApplySpeed(passed exact.Duration) exact.Duration {
+	if f.Speed == 1 {
+		return passed
+	}
+	return passed.Scale(f.Speed)
+}
