@@ -20,8 +20,9 @@ func (l *Loop) AdvanceTo(now time.Duration) (frame Frame, ok bool) {
 	return l.frame, true
 }
 
-// advance is the only way that a frame begins.
-func (l *Loop) advance(now time.Duration, wait pace.Wait) (began bool) {
+// advance is the only way that a frame begins. It returns false if it is too
+// early for one.
+func (l *Loop) advance(now time.Duration, wait pace.Wait) bool {
 	l.mu.Lock()
 	l.configureStages()
 	if !l.started {
@@ -40,6 +41,99 @@ func (l *Loop) advance(now time.Duration, wait pace.Wait) (began bool) {
 	return began
 }
 
+// beginFrame runs the stages in order, and writes l.frame. It returns how the
+// frame before was spent, and how late this one began.
+func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) (finished meter.Work, late time.Duration, began bool) {
+	// Smooth: learn the display's rhythm, from every call.
+	var refresh smooth.Refresh
+	if l.pacer.VSync() {
+		refresh = l.hearDisplay(now, wait)
+	}
+
+	// Pace: refuse the call, or say how much real time it counts as.
+	call := l.pacer.Place(now)
+	if !wait.ByNext && l.pacer.TooEarly(call, refresh) {
+		return meter.Work{}, 0, false
+	}
+	commands := l.commands.take(call.Elapsed < 0)
+	var passed exact.Duration
+	if commands.resync {
+		l.forgetPast(now)
+	} else {
+		passed = l.pacer.Begin(call, wait, refresh)
+	}
+	period := l.pacer.Period()
+
+	// Stall limit, then pause.
+	passed, stalled := l.flow.LimitStall(passed, call.Planned, l.stepper.Burst(passed.Whole, call.Planned, period.Whole))
+	passed, stalled = l.flow.SkipPause(passed, stalled, commands.resumed, period)
+	overran, planned := l.pacer.Overran(call, passed.Whole, l.stepper.Step().Whole, refresh)
+
+	// Clear up after the last frame. In a pause a new tick rate waits for a step,
+	// so that Alpha holds still.
+	untaken := l.stepper.Pending()
+	dropped := exact.AddClamped(stalled, l.stepper.GiveUpPending())
+	if !l.flow.Paused || commands.steps > 0 {
+		dropped = exact.AddClamped(dropped, l.stepper.AdoptStep())
+	}
+
+	// Cadence, speed, then ticks and alpha.
+	if l.pacer.VSync() && !commands.resync {
+		passed = l.keepCadence(passed, l.pacer.FollowDisplay(wait, refresh, l.rhythm.Offset()))
+	}
+	l.frame.Delta = l.stepper.Add(l.flow.ApplySpeed(passed), gametime.Advance{
+		Now: now, Speed: l.flow.Speed, Rounded: l.pacer.VSync() || period.Whole != 0, Single: commands.runsStep(),
+	})
+	l.frame.Time, l.frame.Alpha = l.stepper.Time(), l.stepper.Alpha()
+	l.pacer.KeepTickEachFrame(l.stepper.UntilTick())
+
+	// Meter.
+	l.frame.Index++
+	l.frame.RealDelta, l.frame.Dropped = max(call.Elapsed, 0), dropped
+	l.frame.Slow = l.slow.Update(meter.Load{
+		Behind: stalled > 0 || overran, Planned: planned, Variable: l.stepper.Variable(), Ticks: l.stepper.Pending(),
+	})
+	finished = l.stopwatch.Lap(now, l.frame.RealDelta, wait.Length, len(l.observers) > 0)
+	l.meter.Count(dropped)
+	if !commands.resync {
+		l.meter.Add(finished, l.stepper.Pending()-untaken)
+	}
+	if wait.ByNext {
+		return finished, wait.Late, true
+	}
+	return finished, call.Late, true
+}
+
+// hearDisplay gives the rhythm a call's timestamp, if the display chose it.
+func (l *Loop) hearDisplay(now time.Duration, wait pace.Wait) smooth.Refresh {
+	interval, fromDisplay := l.pacer.Hear(now, wait, l.rhythm.LockedPeriod())
+	if !fromDisplay {
+		l.rhythm.Forget()
+		return smooth.Refresh{}
+	}
+	l.rhythm.Observe(interval, wait.Length > 0)
+	return l.rhythm.Refresh()
+}
+
+// keepCadence adjusts the time passed so that frames run even numbers of ticks.
+func (l *Loop) keepCadence(passed exact.Duration, frames smooth.Frames) exact.Duration {
+	var change float64
+	switch {
+	case l.flow.Paused:
+	case l.stepper.Variable() || frames.Period == 0:
+		change = l.cadence.Rest(float64(passed.Whole), frames.Lag)
+	default:
+		change = l.cadence.Adjust(float64(passed.Whole), frames, smooth.Ticks{
+			Step: l.stepper.Step().Float(), Progress: float64(l.stepper.Progress()), Speed: l.flow.Speed,
+		})
+	}
+	if change == 0 {
+		return passed
+	}
+	return passed.Add(exact.OfFloat(change))
+}
+
+// beginFirstFrame begins a frame with no time in it.
 func (l *Loop) beginFirstFrame(now time.Duration) {
 	l.started, l.commands.resync = true, false
 	l.forgetPast(now)
@@ -48,75 +142,9 @@ func (l *Loop) beginFirstFrame(now time.Duration) {
 	l.meter.Count(0)
 }
 
-func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) (finished meter.Work, late time.Duration, began bool) {
-	var call pace.Call
-	l.pacer.Arrive(&call, now, wait, l.rhythm.Refresh())
-	refresh := l.rhythm.Hear(call.Signal)
-	if l.pacer.TooEarly(&call, refresh) {
-		return finished, 0, false
-	}
-	commands := l.commands.take(call.Elapsed < 0)
-	var passed exact.Duration
-	if commands.resync {
-		l.forgetPast(now)
-		refresh = smooth.Refresh{}
-	} else {
-		passed = l.pacer.Begin(&call, refresh)
-	}
-	period := l.pacer.Period()
-
-	burst := l.stepper.LimitBurst(passed.Whole, call.Planned, period.Whole)
-	passed, stalled := l.flow.LimitStall(passed, min(call.Planned, passed.Whole-burst-l.flow.MaxLag))
-	passed, stalled = l.flow.SkipPause(passed, stalled, commands.resumed, period)
-
-	untaken, step := l.stepper.Pending(), l.stepper.Step().Whole
-	dropped := exact.AddClamped(stalled, l.stepper.GiveUpPending())
-	if !l.flow.Paused || commands.steps > 0 {
-		dropped = exact.AddClamped(dropped, l.stepper.AdoptStep())
-	}
-	steady := passed
-	if l.vsync && (!refresh.Locked || l.variable) {
-		steady = passed.Add(exact.OfFloat(l.cadence.Release(float64(passed.Whole))))
-	} else if l.vsync && !l.flow.Paused {
-		steady = passed.Add(exact.OfFloat(l.cadence.Adjust(&l.rhythm, smooth.Frame{
-			Delta: float64(passed.Whole), Step: l.stepper.Step().Float(), Rest: float64(l.stepper.Progress()), Speed: l.flow.Speed,
-		})))
-	}
-	delta := l.stepper.Add(l.flow.ApplySpeed(steady), gametime.Advance{
-		Now: now, Speed: l.flow.Speed, Rounded: l.vsync || period.Whole != 0, Single: commands.runsStep(),
-	})
-	l.pacer.PlanNext(l.stepper.UntilTick(), wait.ByNext, refresh)
-
-	load := meter.Load{
-		Stalled: stalled > 0, Passed: passed.Whole, Ticks: l.stepper.Pending(), Step: step, Variable: l.variable,
-		Cap: period.Whole, Late: call.Late, Window: l.pacer.Window(),
-	}
-	if refresh.Locked {
-		load.Refresh = refresh.Period
-	}
-	l.frame = Frame{
-		Index: l.frame.Index + 1, Delta: delta, RealDelta: max(call.Elapsed, 0), Time: l.stepper.Time(),
-		Dropped: dropped, Alpha: l.stepper.Alpha(), Slow: l.slow.Update(&load),
-	}
-	finished.Length = l.frame.RealDelta
-	finished.Ticks, finished.TickTime = l.stopwatch.Lap(len(l.observers) > 0)
-	finished.WaitTime = min(wait.Length, finished.Length)
-	finished.TickTime = min(finished.TickTime, finished.Length-finished.WaitTime)
-	l.meter.Count(dropped)
-	if !commands.resync {
-		counted := finished
-		counted.Ticks = l.stepper.Pending() - untaken
-		l.meter.Add(counted)
-	}
-	if wait.ByNext {
-		return finished, wait.Late, true
-	}
-	return finished, call.Late, true
-}
-
 // forgetPast lets time carry on from now.
 func (l *Loop) forgetPast(now time.Duration) {
 	l.pacer.Restart(now)
 	l.stepper.Restart(now)
-	l.rhythm.Interrupt()
+	l.rhythm.Forget()
 }

@@ -34,8 +34,6 @@ type Loop struct {
 	stepper   gametime.Stepper
 	stopwatch meter.Stopwatch
 	started   bool
-	vsync     bool
-	variable  bool
 	frame     Frame
 	flow      gametime.Flow
 	slow      meter.SlowFlag

@@ -45,13 +45,13 @@ func (l *Loop) Next(ctx context.Context) (Frame, error) {
 	}
 
 	ready := l.clock.Now()
-	now, until := ready, l.wakeTime(ready)
+	now, until := ready, l.dueOr(ready)
 	for l.pacer.LastFrame() <= now && now < until {
 		if err := l.sleep(ctx, until); err != nil {
 			return Frame{}, err
 		}
 		before := now
-		now, until = l.clock.Now(), l.wakeTime(ready)
+		now, until = l.clock.Now(), l.dueOr(ready)
 		if now == before && exact.SubClamped(until, now) <= l.pacer.Window() {
 			break // The clock is too coarse to get any closer.
 		}
@@ -65,28 +65,43 @@ func (l *Loop) Next(ctx context.Context) (Frame, error) {
 }
 
 // Due returns when the next frame should begin on the loop's clock, for a
-// timer in a select or a request to repaint. It may be in the past.
+// timer in a select or a request to repaint. It is when [Loop.Next] would begin
+// it, and may be in the past.
 func (l *Loop) Due() time.Duration {
 	if !l.started {
-		l.wakeTime(0)
-		return l.clock.Now()
+		return l.dueOr(l.clock.Now())
 	}
+	return l.dueOr(0)
+}
+
+// dueOr is Due, for a loop whose first frame is due at first.
+func (l *Loop) dueOr(first time.Duration) time.Duration {
 	l.mu.Lock()
-	defer l.mu.Unlock()
 	l.configureStages()
+	l.mu.Unlock()
+	if !l.started {
+		return first
+	}
 	return l.pacer.Due()
 }
 
-// wakeTime is when Next should begin a frame for a host that was ready at ready.
-func (l *Loop) wakeTime(ready time.Duration) time.Duration {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.configureStages()
-	if !l.started {
-		return ready
-	}
-	return l.pacer.PlanWait(ready)
+// TimeLeft returns how long the game can go on working in this frame before its
+// picture is needed, for loading or AI to fill. Leave time to draw:
+//
+//	for len(jobs) > 0 && loop.TimeLeft() > jobTime+drawTime {
+//
+// With VSync that is until shortly before the next refresh, and under a lower cap
+// until the next frame is due. With neither it is zero. Only the driver may call it.
+func (l *Loop) TimeLeft() time.Duration {
+	needed := l.pacer.PictureNeeded(l.rhythm.Refresh(), l.rhythm.Offset(), l.rhythm.Wobble())
+	return max(exact.SubClamped(needed, l.clock.Now()), 0)
 }
+
+// BeginWait marks the end of a frame's work. Call it just before a buffer swap
+// that waits for the display, or before returning to a toolkit that does. The time
+// from then to the next frame counts as WaitTime, not DrawTime, in [Stats], [Timing]
+// and recordings. Only the driver may call it.
+func (l *Loop) BeginWait() { l.stopwatch.BeginWait(l.clock.Now()) }
 
 // A sleeper waits on the system clock. It is a [wait.Sleeper], except in tests.
 type sleeper interface {

@@ -38,18 +38,18 @@ func (l *Loop) configureStages() {
 	l.stagesStale = false
 	s := &l.settings
 	step, period, hint := s.tickRate.period(), s.frameCap().period(), s.refreshHint.period()
+	// Under another cap the host comes back at other times.
+	if s.vsync != l.pacer.VSync() || period != l.pacer.Cap() {
+		l.rhythm.Forget()
+	}
+	l.rhythm.Hint(hint.Float())
 	l.pacer.Configure(pace.Settings{
-		Cap: period, Hint: hint, VSync: s.vsync, Fallback: s.frameRate == Rate{}, Paused: s.paused,
+		Cap: period, Hint: hint.Whole, VSync: s.vsync, MayFallBack: s.frameRate == Rate{}, Paused: s.paused,
 		TickEachFrame: period == step && s.speed == 1 && !s.variable && !s.paused && !s.vsync,
 	})
-	if s.vsync && !l.vsync {
-		l.rhythm.Interrupt()
-	}
-	l.vsync, l.variable = s.vsync, s.variable
-	l.rhythm.Hint(hint.Float())
-	l.cadence.Lock = s.displayLock
 	l.flow = gametime.Flow{MaxLag: s.maxLag, Speed: s.speed, Paused: s.paused}
-	l.stepper.Configure(gametime.Settings{Step: step, Variable: s.variable})
+	l.cadence.Lock = s.displayLock
+	l.stepper.Configure(gametime.Settings{Step: step, Variable: s.variable, Paused: s.paused})
 }
 
 // change edits the settings.

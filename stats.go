@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/meter"
+	"github.com/gameloop-go/gameloop/internal/smooth"
 )
 
 // Stats describes a loop's recent frames, as many as [Config].StatsWindow, and
@@ -65,10 +66,9 @@ func (l *Loop) readMeters(buffer []float32) (stats Stats, lengths []float32) {
 		Frames: r.Frames, Ticks: l.ticksRun.Load(), Dropped: r.Dropped, DisplaySpeed: 1,
 	}
 	if l.settings.vsync {
-		refresh := l.rhythm.Refresh()
-		stats.Locked, stats.DisplaySpeed = refresh.Locked, l.cadence.Speed()
-		if refresh.Period > 0 {
-			stats.RefreshRate = float64(time.Second) / refresh.Period
+		stats.Locked, stats.DisplaySpeed = l.rhythm.Refresh().Grip == smooth.Locked, l.cadence.Speed()
+		if period := l.rhythm.LockedPeriod(); period > 0 {
+			stats.RefreshRate = float64(time.Second) / period
 		}
 	}
 	return stats, l.meter.CopyLengths(buffer)

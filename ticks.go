@@ -24,7 +24,8 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 		began = l.clock.Now()
 	}
 	for more := true; more && l.stepper.Ready(); {
-		tick := l.buildTick()
+		var tick Tick
+		l.buildTick(&tick)
 		l.stepper.Consume(tick.To)
 		l.stopwatch.CountTick()
 		l.ticksRun.Add(1)
@@ -38,10 +39,9 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 	}
 }
 
-// buildTick describes the next pending tick, and changes nothing.
-func (l *Loop) buildTick() (tick Tick) {
+// buildTick describes the next pending tick, and changes nothing in the loop.
+func (l *Loop) buildTick(tick *Tick) {
 	tick.Index = l.stepper.NextIndex()
 	tick.Delta, tick.Time, tick.Carry = l.stepper.NextLength()
 	tick.From, tick.To = l.stepper.NextStretch(tick.Time)
-	return tick
 }

@@ -46,6 +46,29 @@ func TestDisplayShowsFramesWhenARealOneWould(t *testing.T) {
 	}
 }
 
+func TestThirdBufferHidesALateStart(t *testing.T) {
+	for buffers, want := range map[int]time.Duration{2: 2 * time.Second, 3: time.Second, 4: time.Second} {
+		shown, clock := showTimes(t, looptest.DisplayConfig{Late: 1, LateBy: 8 * ms, Buffers: buffers}, 5*ms, 100)
+		if last := shown[99]; (last-want).Abs() > 10*ms || clock.Now() != last+8*ms-time.Duration(buffers-2)*10*ms {
+			t.Errorf("%d buffers: the last picture showed at %v, and the game woke at %v", buffers, last, clock.Now())
+		}
+	}
+}
+
+func TestRateChangesFromTheLastPicture(t *testing.T) {
+	screen, err := looptest.NewDisplay(new(looptest.Clock), looptest.DisplayConfig{Rate: gameloop.Hz(100)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	screen.Present(0)
+	if screen.SetRate(gameloop.Hz(40)) != nil || screen.SetRate(gameloop.Unlimited) == nil {
+		t.Error("a good rate was refused, or a bad one accepted")
+	}
+	if shown := screen.Present(0); shown != 35*ms {
+		t.Errorf("shown at %v", shown)
+	}
+}
+
 func TestSeedDecidesTheRun(t *testing.T) {
 	end := func(seed uint64) time.Duration {
 		_, clock := showTimes(t, looptest.DisplayConfig{Jitter: ms, Missed: 0.1, Seed: seed}, 0, 100)
@@ -57,7 +80,10 @@ func TestSeedDecidesTheRun(t *testing.T) {
 }
 
 func TestBadDisplayIsRefused(t *testing.T) {
-	for _, config := range []looptest.DisplayConfig{{Rate: gameloop.Unlimited}, {Rate: gameloop.Hz(0)}, {Jitter: -1}, {Missed: 2}} {
+	for _, config := range []looptest.DisplayConfig{
+		{Rate: gameloop.Unlimited}, {Rate: gameloop.Hz(0)}, {Jitter: -1}, {Missed: 2},
+		{Late: 2}, {LateBy: -1}, {Buffers: 1}, {Buffers: 5},
+	} {
 		if _, err := looptest.NewDisplay(new(looptest.Clock), config); err == nil {
 			t.Errorf("%+v was accepted", config)
 		}

@@ -20,9 +20,9 @@ type Flow struct {
 
 // LimitStall keeps at most MaxLag more than was planned, so that slow ticks
 // cannot make ever longer frames. At 50 FPS with a MaxLag of 100 ms, a frame of
-// 1 s keeps 120 ms and drops 880.
-func (f *Flow) LimitStall(passed exact.Duration, planned time.Duration) (kept exact.Duration, dropped time.Duration) {
-	dropped = max(passed.Whole-planned-f.MaxLag, 0)
+// 1 s keeps 120 ms and drops 880. It drops at least burst.
+func (f *Flow) LimitStall(passed exact.Duration, planned, burst time.Duration) (kept exact.Duration, dropped time.Duration) {
+	dropped = max(passed.Whole-planned-f.MaxLag, burst)
 	passed.Whole -= dropped
 	return passed, dropped
 }

@@ -26,6 +26,7 @@ const (
 type Settings struct {
 	Step     exact.Duration // of a fixed tick
 	Variable bool
+	Paused   bool
 }
 
 // A Stepper turns game time into ticks. Until it saturates,
@@ -63,6 +64,9 @@ func (s *Stepper) Configure(settings Settings) { s.settings = settings }
 // Time returns the game time.
 func (s *Stepper) Time() time.Duration { return s.time.Whole }
 
+// Variable reports whether each frame is one tick.
+func (s *Stepper) Variable() bool { return s.settings.Variable }
+
 // Step returns the size of a fixed tick.
 func (s *Stepper) Step() exact.Duration { return s.step }
 
@@ -90,10 +94,10 @@ func (s *Stepper) Alpha() float64 {
 // stretch of the clock that is still to come.
 func (s *Stepper) Restart(now time.Duration) { s.coveredTo = min(s.coveredTo, now) }
 
-// LimitBurst shortens a wait that was planned for slower ticks, so that it holds
-// no more of the new ones than it would have of the old. When 1 TPS becomes 60
+// Burst returns how much to drop of a wait that was planned for slower ticks, so
+// that it holds no more of the new ones than it would have of the old. When 1 TPS becomes 60
 // after 900 ms of a wait, one tick runs, not 54.
-func (s *Stepper) LimitBurst(passed, planned, period time.Duration) (excess time.Duration) {
+func (s *Stepper) Burst(passed, planned, period time.Duration) time.Duration {
 	if planned <= period || s.settings.Step == s.step {
 		return 0
 	}
@@ -156,10 +160,12 @@ type Advance struct {
 func (s *Stepper) Add(delta exact.Duration, a Advance) time.Duration {
 	before := s.time.Whole
 	s.now, s.single, s.halted = a.Now, a.Single, false
-	if s.settings.Variable {
-		s.addVariable(delta)
-	} else {
+	switch {
+	case !s.settings.Variable:
 		s.addFixed(delta, a.Rounded)
+	case !s.settings.Paused || a.Single:
+		// This uses up the progress, which a pause must keep for Alpha.
+		s.addVariable(delta)
 	}
 	if a.Single {
 		s.size, s.pending, s.time = s.step, 1, later(s.time, s.step)

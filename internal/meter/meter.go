@@ -69,8 +69,10 @@ func (m *Meter) Count(dropped time.Duration) {
 	m.dropped = exact.AddClamped(m.dropped, dropped)
 }
 
-// Add puts a finished frame in the window.
-func (m *Meter) Add(w Work) {
+// Add puts a finished frame in the window. It counts the ticks that the frame's
+// length made due, not those that it ran, so that catching up is no spike in TPS.
+func (m *Meter) Add(w Work, ticksDue int64) {
+	w.Ticks = ticksDue
 	if w.Length > longestMeasured {
 		w = Work{Length: longestMeasured, Ticks: w.Ticks}
 	}

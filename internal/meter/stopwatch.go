@@ -1,6 +1,10 @@
 package meter
 
-import "time"
+import (
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/exact"
+)
 
 const (
 	// Two readings of the system clock take 70 ns, which would be a large part of
@@ -9,11 +13,14 @@ const (
 	sampleEvery = 16
 )
 
-// A Stopwatch counts and times a frame's ticks.
+// A Stopwatch splits a frame into ticks, drawing and waiting.
 type Stopwatch struct {
 	total  time.Duration // in the last frame that was timed
 	ticks  int64         // in this frame
 	reuses int8          // frames to come that take total as their own
+
+	waiting      bool
+	waitingSince time.Duration
 
 	// MaySample lets quick ticks go untimed in most frames. It is for a clock that
 	// is slow to read.
@@ -29,9 +36,26 @@ func (w *Stopwatch) CountTick() { w.ticks++ }
 // Add counts time spent in this frame's ticks.
 func (w *Stopwatch) Add(d time.Duration) { w.total += d }
 
-// Lap ends a frame, and returns its ticks and their time. With timeNext, as for
-// an observer, the next frame is timed however quick this one was.
-func (w *Stopwatch) Lap(timeNext bool) (ticks int64, total time.Duration) {
+// BeginWait says that the host began to wait at now, unless it has already.
+func (w *Stopwatch) BeginWait(now time.Duration) {
+	if !w.waiting {
+		w.waiting, w.waitingSince = true, now
+	}
+}
+
+// Lap ends, at now, a frame of the given length in which the loop itself waited
+// for waited. With timeNext, as for an observer, the next frame's ticks are timed
+// however quick these were.
+func (w *Stopwatch) Lap(now, length, waited time.Duration, timeNext bool) Work {
+	if w.waiting {
+		w.waiting, waited = false, max(waited, exact.SubClamped(now, w.waitingSince))
+	}
+	waited = min(waited, length)
+	ticks, tickTime := w.lapTicks(timeNext)
+	return Work{Length: length, TickTime: min(tickTime, length-waited), WaitTime: waited, Ticks: ticks}
+}
+
+func (w *Stopwatch) lapTicks(timeNext bool) (ticks int64, total time.Duration) {
 	ticks, total, w.ticks = w.ticks, max(w.total, 0), 0
 	switch {
 	case timeNext:

@@ -1,72 +1,81 @@
 package pace
 
 import (
-	"math"
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/smooth"
 )
 
 const (
-	// No display in use refreshes in under a millisecond, and a swap chain
-	// takes only a few frames to fill.
-	blockingTime    = time.Millisecond
-	framesToEngage  = 30
-	framesToRelease = 3
+	// A host that comes back sooner than blockingTime has not waited for a display
+	// of up to 520 Hz. A faster one needs a hint.
+	blockingTime = 1900 * time.Microsecond
+
+	// A swap chain takes only a few frames to fill.
+	callsToEngage  = 30
+	callsToRelease = 3
 
 	// A host that blocks again may be woken so close to each refresh that it
-	// seems not to. Now and then a few frames start late enough to show it,
-	// yet still on time.
+	// seems not to. Now and then a few frames start late enough to show it, yet
+	// still on time.
 	probeEvery = 64
-	probeDelay = 1500 * time.Microsecond
+
+	// slowestFallback keeps a wrong hint, or a slow spell, from setting a cap below 50.
+	slowestFallback = time.Second / 50
 )
+
+// sixty is the period of 60 Hz, with its last binary place rounded up.
+var sixty = exact.Duration{Whole: time.Second / 60, Fraction: 1<<65/3 + 1}
 
 // A fallback caps a loop whose host was expected to wait for vsync and does
 // not, as when a driver ignores it or the window is covered.
 type fallback struct {
 	on     bool
-	streak int // calls in a row that speak for switching
-	frames uint
+	streak uint8 // calls in a row that speak for switching
+	calls  uint8 // since the last probe
 }
 
-// watchForBlocking takes the time that the host spent since its last call.
-func (p *Pacer) watchForBlocking(busy, elapsed time.Duration, wait Wait, refresh smooth.Refresh) {
-	s, f := &p.schedule, &p.fallback
-	blocked := busy >= blockingTime
+// watchForBlocking takes the time that the host spent before a call at now.
+func (p *Pacer) watchForBlocking(busy, now time.Duration, wait Wait, lastRhythm float64) {
+	s, d, f := &p.schedule, &p.display, &p.display.fallback
+	blocked := busy >= blockingTime || p.hintsAtFastDisplay() && busy >= p.settings.Hint*9/10
+	if !f.on && blocked {
+		f.streak = 0
+		return
+	}
 	// A host that sleeps until Due is keeping our cap, not the display's pace.
-	if late := s.lateness(elapsed); f.on && !wait.ByNext && late >= 0 && late <= s.window {
+	if late := exact.SubClamped(now, p.Due()); !wait.ByNext && late >= 0 && late <= s.window {
 		blocked = false
 	}
-	f.frames++
 	f.streak++
 	switch {
 	case blocked != f.on:
 		f.streak = 0
-	case f.on && f.streak == framesToRelease:
+	case f.on && f.streak == callsToRelease:
 		*f = fallback{}
 		s.setPeriod(exact.Duration{})
-	case f.streak == framesToEngage:
+	case f.streak == callsToEngage:
 		*f = fallback{on: true}
-		s.setPeriod(p.fallbackPeriod(refresh))
+		s.setPeriod(p.fallbackPeriod(lastRhythm))
+	}
+	f.calls, d.shift = (f.calls+1)%probeEvery, 0
+	if f.on && wait.ByNext && f.calls >= probeEvery-2*callsToRelease {
+		d.shift = min(blockingTime, s.window)
 	}
 }
 
-// fallbackPeriod is the display's if that is known. A hint is trusted only
-// within the range of real displays, so that a wrong one does no harm.
-func (p *Pacer) fallbackPeriod(refresh smooth.Refresh) exact.Duration {
-	switch {
-	case refresh.Period >= float64(2*blockingTime):
-		return exact.OfFloat(min(refresh.Period, float64(time.Second/50)))
-	case p.settings.Hint.Whole >= 2*blockingTime && p.settings.Hint.Whole <= time.Second/50:
-		return p.settings.Hint
-	}
-	return exact.Duration{Whole: time.Second / 60, Fraction: math.MaxUint64/3*2 + 1}
+// hintsAtFastDisplay reports whether the hint is from 500 Hz to 1 kHz.
+func (p *Pacer) hintsAtFastDisplay() bool {
+	return p.settings.Hint >= time.Millisecond && p.settings.Hint <= 2*time.Millisecond
 }
 
-func (f *fallback) probe(s *schedule) time.Duration {
-	if f.frames%probeEvery >= probeEvery-2*framesToRelease {
-		return min(probeDelay, s.window)
+// fallbackPeriod is the display's, if that is known.
+func (p *Pacer) fallbackPeriod(lastRhythm float64) exact.Duration {
+	switch hint := p.settings.Hint; {
+	case lastRhythm >= float64(time.Millisecond):
+		return exact.OfFloat(min(lastRhythm, float64(slowestFallback)))
+	case hint >= time.Millisecond && hint <= slowestFallback:
+		return exact.Of(hint)
 	}
-	return 0
+	return sixty
 }

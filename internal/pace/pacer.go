@@ -2,7 +2,6 @@
 package pace
 
 import (
-	"math"
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
@@ -12,11 +11,11 @@ import (
 // Settings are what a Pacer needs to know of the loop's.
 type Settings struct {
 	Cap  exact.Duration // the period of the frame cap, or zero
-	Hint exact.Duration // the display's nominal period, or zero
+	Hint time.Duration  // the display's nominal period, or zero
 
-	VSync    bool
-	Fallback bool // the game set no cap, so one may be imposed if vsync fails
-	Paused   bool
+	VSync       bool
+	MayFallBack bool // the game set no cap, so one may be imposed if vsync fails
+	Paused      bool
 
 	// TickEachFrame says that frames and fixed ticks go at the same pace.
 	TickEachFrame bool
@@ -26,11 +25,7 @@ type Settings struct {
 type Pacer struct {
 	schedule schedule
 	settings Settings
-
-	// For a host that waits for vsync.
-	lastCall time.Duration
-	fallback fallback
-	hold     hold
+	display  display
 }
 
 // Configure applies settings. A new cap moves the deadline at once.
@@ -38,17 +33,20 @@ func (p *Pacer) Configure(settings Settings) {
 	old := p.settings
 	p.settings = settings
 	if settings.VSync && !old.VSync {
-		p.lastCall = p.schedule.last
+		p.display.lastReady = p.schedule.last
 	}
-	newPace := settings.Cap != old.Cap || settings.VSync != old.VSync || settings.TickEachFrame && !old.TickEachFrame
-	if newPace {
-		p.hold = hold{}
-	}
-	if newPace || settings.VSync && settings.Fallback != old.Fallback {
-		p.fallback = fallback{}
+	if settings.Cap != old.Cap || settings.VSync != old.VSync ||
+		settings.TickEachFrame && !old.TickEachFrame || settings.VSync && settings.MayFallBack != old.MayFallBack {
+		p.display = display{lastReady: p.display.lastReady}
 		p.schedule.setPeriod(settings.Cap)
 	}
 }
+
+// VSync reports whether the host waits for the display.
+func (p *Pacer) VSync() bool { return p.settings.VSync }
+
+// Cap returns the period of the cap that the game set, or zero.
+func (p *Pacer) Cap() exact.Duration { return p.settings.Cap }
 
 // Period returns that of the cap in force, or zero.
 func (p *Pacer) Period() exact.Duration { return p.schedule.period }
@@ -60,7 +58,13 @@ func (p *Pacer) Window() time.Duration { return p.schedule.window }
 func (p *Pacer) LastFrame() time.Duration { return p.schedule.last }
 
 // Due returns when the next frame should begin.
-func (p *Pacer) Due() time.Duration { return p.schedule.due(p.settings.Paused) }
+func (p *Pacer) Due() time.Duration {
+	due := p.schedule.due(p.settings.Paused)
+	if p.settings.VSync {
+		return exact.AddClamped(due, p.display.shift)
+	}
+	return due
+}
 
 // A Wait is what Next did before it began a frame. It is zero for a host that
 // does its own waiting.
@@ -72,86 +76,74 @@ type Wait struct {
 
 // A Call is a host's offer to begin a frame.
 type Call struct {
+	Now     time.Duration
 	Elapsed time.Duration // since the last frame; negative if the clock went back
 	Late    time.Duration // past the deadline; zero without a cap
 	Planned time.Duration // the longest period in force since the last frame
-
-	// Signal is what the call tells of the display.
-	Signal smooth.Signal
-
-	now    time.Duration
-	byNext bool
-	start  exact.Duration
-	early  bool
 }
 
-// Arrive places a call at now against the deadline.
-func (p *Pacer) Arrive(call *Call, now time.Duration, wait Wait, refresh smooth.Refresh) {
+// Place sets a call at now against the deadline. It changes nothing.
+func (p *Pacer) Place(now time.Duration) Call {
+	elapsed := p.schedule.since(now)
+	return Call{Now: now, Elapsed: elapsed, Late: p.schedule.lateness(elapsed), Planned: p.schedule.planned}
+}
+
+// TooEarly reports whether the cap refuses a call from a host that does its own
+// waiting: one over a quarter period early, or not on the refresh nearest the
+// deadline.
+func (p *Pacer) TooEarly(call Call, refresh smooth.Refresh) bool {
 	s := &p.schedule
-	elapsed := s.since(now)
-	call.Elapsed, call.Late, call.Planned, call.now, call.byNext = elapsed, s.lateness(elapsed), s.planned, now, wait.ByNext
-	call.start, call.early = exact.Of(elapsed), call.Late < -(s.period.Whole>>2)
-	if s.onTime(elapsed) && (!p.settings.Paused || !wait.ByNext || s.period.Whole >= pausedPeriod) {
-		call.start = s.deadline
+	if refresh.Grip == smooth.Loose {
+		return call.Elapsed >= 0 && call.Late < -s.period.Whole/4
 	}
-	if !p.settings.VSync || elapsed < 0 {
-		return
-	}
-	gap := max(exact.SubClamped(now, p.lastCall), 0)
-	p.lastCall = now
-	if busy := gap - wait.Length; p.fallback.on || p.settings.Fallback && busy < blockingTime {
-		p.watchForBlocking(busy, elapsed, wait, refresh)
-	} else {
-		p.fallback.streak = 0
-	}
-	call.Signal = smooth.Signal{Heard: true, Interval: gap, Paced: p.hold.slept && wait.ByNext || p.fallback.on}
+	return s.capped() && call.Late-refresh.Lag < -leeway(s, refresh)
 }
 
-// TooEarly reports whether the cap refuses the call.
-func (p *Pacer) TooEarly(call *Call, refresh smooth.Refresh) bool {
-	if call.Elapsed < 0 || call.byNext {
-		return false
+// Begin begins a frame, and returns the real time that it counts as.
+func (p *Pacer) Begin(call Call, wait Wait, refresh smooth.Refresh) exact.Duration {
+	s := &p.schedule
+	start := exact.Of(call.Elapsed)
+	// A paused Next keeps its own, slower time, which the cap must not pull forward.
+	if wait.ByNext && p.settings.Paused && s.period.Whole < pausedPeriod {
+		if p.settings.VSync {
+			start.Whole -= min(max(wait.Late, 0), onTimeWindow) // Oversleep would add up to a missed refresh.
+		}
+		return s.begin(call.Now, call.Elapsed, start)
 	}
-	if refresh.Locked {
-		return p.schedule.capped() && p.schedule.lateness(call.Elapsed-refresh.Lag) < -p.leeway(refresh)
+	if s.onTime(call.Elapsed) {
+		start = s.deadline
 	}
-	return call.early
-}
-
-// Begin begins the frame, and returns the real time that it counts as.
-func (p *Pacer) Begin(call *Call, refresh smooth.Refresh) exact.Duration {
-	if refresh.Locked {
-		return p.schedule.begin(call.now, call.Elapsed, exact.Of(call.Elapsed-refresh.Lag))
+	if refresh.Grip != smooth.Loose {
+		start = p.display.onRefresh(start, call, wait, refresh)
 	}
-	return p.schedule.begin(call.now, call.Elapsed, call.start)
+	return s.begin(call.Now, call.Elapsed, start)
 }
 
 // Restart begins a frame at now that has no past.
 func (p *Pacer) Restart(now time.Duration) {
 	p.schedule.restart(now)
-	p.lastCall = now
+	p.display = display{lastReady: now, fallback: p.display.fallback}
 }
 
-func (p *Pacer) leeway(refresh smooth.Refresh) time.Duration {
-	return min(p.schedule.period.Whole/4, time.Duration(refresh.Period/2))
-}
-
-// PlanNext adjusts the next deadline, once the frame's ticks are known.
-func (p *Pacer) PlanNext(untilTick exact.Duration, byNext bool, refresh smooth.Refresh) {
-	s := &p.schedule
+// KeepTickEachFrame delays the deadline until a tick is due, at equal rates. A
+// late frame may have run the next frame's tick, and waiting for the one after
+// keeps each frame that is on time at exactly one.
+func (p *Pacer) KeepTickEachFrame(untilTick exact.Duration) {
 	if p.settings.TickEachFrame {
-		s.notBefore(untilTick)
+		p.schedule.notBefore(untilTick)
 	}
-	if !p.settings.VSync || !s.capped() {
-		return
+}
+
+// Overran says whether a frame that kept passed took in more than was planned
+// for it, and whether there was a plan at all. A tick lasts step.
+func (p *Pacer) Overran(call Call, passed, step time.Duration, refresh smooth.Refresh) (overran, planned bool) {
+	s := &p.schedule
+	expected := max(s.period.Whole, step)
+	switch {
+	case refresh.Grip != smooth.Loose && (refresh.Period <= slowestDisplay || !s.capped()):
+		return passed-passed/3 > max(expected, time.Duration(refresh.Period)), true
+	case s.capped():
+		return call.Late > s.window && passed > expected+s.window, true
 	}
-	if byNext {
-		p.hold.follow(s)
-	}
-	period := s.period.Float()
-	if refresh.Locked && math.Abs(math.Round(period/refresh.Period)*refresh.Period-period) <= 0.02*period {
-		play := exact.Of(p.leeway(refresh) / 2)
-		s.notBefore(s.period.Sub(play))
-		s.notAfter(s.period.Add(play))
-	}
+	return false, false
 }

@@ -110,3 +110,9 @@ func (s *schedule) notAfter(gap exact.Duration) {
 		s.deadline = latest
 	}
 }
+
+// move shifts the deadline. A longer wait is planned, so it is no stall.
+func (s *schedule) move(by time.Duration) {
+	s.deadline.Whole += by
+	s.planned = max(s.planned, s.deadline.Sub(s.start).Whole)
+}

@@ -6,42 +6,49 @@ import (
 )
 
 const (
-	// nearBeat is how close a frame must be to whole beats to have a cadence.
-	nearBeat = 0.01
+	// nearBeat is how close frames must be, on average, to whole beats to have
+	// a cadence.
+	nearBeat = 1.0 / 16
 
-	// guard keeps game time clear of a tick's edge, beyond float rounding.
-	guard = 16
+	// edgeGuard keeps game time clear of a tick's edge, beyond float rounding.
+	edgeGuard = 16
 
-	// When the rates cannot be told apart, drift is taken for error in the
-	// estimate and up to longHold of it is absorbed. When they plainly differ
-	// the edge must be crossed, and shortHold only keeps it from being
-	// crossed twice.
-	longHold  = 4 * float64(time.Millisecond)
-	shortHold = 100 * float64(time.Microsecond)
+	// mostHeld is how much time a cadence holds back, or runs ahead, before it
+	// lets a tick slip. With the lag of smoothing, the limit is mostBehind.
+	mostHeld   = 8 * float64(time.Millisecond)
+	mostBehind = 19.5 * float64(time.Millisecond)
 )
 
-// A Frame is what a Cadence needs to know about the frame that is beginning.
-type Frame struct {
-	Delta float64 // smoothed
-	Step  float64 // of a tick
-	Rest  float64 // game time since the last tick
-	Speed float64
+// Frames describes the run of frames that a Cadence keeps ticks even in.
+type Frames struct {
+	Period float64 // from one to the next, when none is late
+	Doubt  float64 // a period within this of Period could be the true one
+	Lag    float64 // of the frame now beginning, behind the clock
+	Locked bool
+}
+
+// Ticks describes game time before the frame.
+type Ticks struct {
+	Step     float64
+	Progress float64 // since the last tick
+	Speed    float64
 }
 
 // A Cadence keeps the number of ticks even from frame to frame when the tick
-// rate is about a whole multiple or fraction of the refresh rate. Game time
-// that sat on a tick's edge would otherwise run 0, 2, 0, 2 ticks.
+// rate is about a whole multiple or fraction of the frame rate. Game time that
+// sat on a tick's edge would otherwise run 0, 2, 0, 2 ticks.
 type Cadence struct {
 	// Lock is the tolerance for running in step with the display, or zero.
 	Lock float64
 
-	owed  float64 // time held back
+	held  float64 // back from game time; negative if that runs ahead
 	speed float64 // under a display lock, or zero
 
-	// A beat is the longest time that divides both a tick and a refresh. These
-	// are kept while the step and the period stay much the same.
-	beat, refresh float64 // refresh is the whole beats nearest to the period
-	step, period  float64
+	// A beat divides both a tick and a frame: at 60 TPS it is 16.7 ms at 30 FPS,
+	// and 8.3 ms at 120. Even is the whole beats nearest to a frame. They are kept
+	// while the step and the period stay much the same.
+	beat, even   float64
+	step, period float64
 }
 
 // Speed returns the game time that passes in a unit of real time.
@@ -52,57 +59,67 @@ func (c *Cadence) Speed() float64 {
 	return c.speed
 }
 
-// Release returns what to add to delta to settle the time held back.
-func (c *Cadence) Release(delta float64) float64 {
-	paid := 0.0
-	if c.owed != 0 && delta > 0 {
-		paid = max(c.owed, -math.Floor(delta))
-	}
-	c.owed, c.speed = c.owed-paid, 0
-	return paid
+// Rest is for a frame with no fixed ticks to keep even. It returns what to add to
+// the frame's delta.
+func (c *Cadence) Rest(delta, lag float64) float64 {
+	c.speed = 0
+	return c.hold(0, delta, lag)
 }
 
-// Adjust returns what to add to the frame's delta. The rhythm must be locked.
-func (c *Cadence) Adjust(r *Rhythm, f Frame) float64 {
-	if f.Step != c.step || math.Abs(r.period-c.period) > nearBeat*c.period {
-		c.findBeat(f.Step, r.period)
+// Adjust returns what to add to a frame's delta.
+func (c *Cadence) Adjust(delta float64, f Frames, t Ticks) float64 {
+	if t.Step != c.step || math.Abs(f.Period-c.period) > c.period/128 {
+		c.findBeat(t.Step, f.Period)
 	}
-	drift, even := math.Abs(r.period-c.refresh), c.refresh
-	locked := c.Lock > 0 && drift <= c.Lock*r.period
-	if math.Abs(f.Delta-r.period) > r.period/2 {
-		even *= math.Round(f.Delta / r.period)
+	drift, even := f.Period-c.even, c.even
+	if f.Locked && math.Abs(drift) <= c.Lock*f.Period && c.Lock > 0 {
+		c.speed = c.even / f.Period
+		even *= atLeast(math.Round(delta/f.Period), 1)
+		return even - delta - c.overrun(0, t)
 	}
-	switch {
-	case even == 0, !locked && (f.Speed != 1 || math.Abs(f.Delta-even) > nearBeat*c.beat):
-		return c.Release(f.Delta)
-	case locked:
-		if c.speed = c.refresh / r.period; f.Speed == 1 {
-			even += c.clearOfEdge(f.Rest, 0)
-		}
-		return even - f.Delta
+	if t.Speed != 1 || math.Abs(drift) > nearBeat*c.beat+f.Doubt {
+		return c.Rest(delta, f.Lag)
 	}
 
-	before, slip := c.owed, f.Delta-even+c.owed
-	c.owed, c.speed = slip-c.clearOfEdge(f.Rest, slip), 0
-	if owed := math.Abs(c.owed); owed > shortHold && (owed > longHold || owed > c.beat/2 || r.differsBy(drift)) {
-		c.owed = 0
+	c.speed = 0
+	if delta > 1.98*f.Period {
+		even *= math.Round(delta / f.Period)
 	}
-	return before - c.owed
+	over := c.overrun(delta-even, t)
+	// When the rates plainly differ, as 60 and 59.94 do, the edge has to be
+	// crossed, and holding back would only spoil the deltas until then.
+	inevitable := math.Abs(drift) > f.Doubt && over*drift > 0
+	if inevitable || math.Abs(c.held+over) > clamp(c.beat, 0, mostHeld) {
+		over = 0
+	}
+	return c.hold(over, delta, f.Lag)
+}
+
+// hold holds back more time, within the limit, and returns the change to delta.
+func (c *Cadence) hold(more, delta, lag float64) float64 {
+	held := clamp(c.held+more, -mostBehind-lag, mostBehind-lag)
+	change := atLeast(c.held-held, -math.Floor(delta))
+	c.held -= change
+	return change
 }
 
 func (c *Cadence) findBeat(step, period float64) {
 	c.step, c.period = step, period
-	c.beat, c.refresh = step, math.Round(period/step)*step
+	c.beat, c.even = step, math.Round(period/step)*step
 	if step > 1.5*period {
 		c.beat = step / math.Round(step/period)
-		c.refresh = c.beat
+		c.even = c.beat
 	}
 }
 
-// clearOfEdge returns as much of slip as keeps game time within its beat.
-func (c *Cadence) clearOfEdge(rest, slip float64) float64 {
-	if rest+1 >= c.beat {
-		rest -= math.Floor((rest+1)/c.beat) * c.beat
+// overrun returns how far a slip would take game time out of its beat.
+func (c *Cadence) overrun(slip float64, t Ticks) float64 {
+	if t.Speed != 1 {
+		return 0
 	}
-	return clamp(slip, guard-rest, c.beat-guard-rest)
+	within := t.Progress
+	if within+1 >= c.beat {
+		within -= math.Floor((within+1)/c.beat) * c.beat
+	}
+	return slip - clamp(slip, edgeGuard-within, c.beat-edgeGuard-within)
 }

@@ -1,5 +1,5 @@
-// Package smooth finds a display's rhythm in noisy timestamps. Times are in
-// nanoseconds. The method is explained in docs/displays.md.
+// Package smooth turns noisy timestamps into the deltas that the eye sees. Floats
+// are nanoseconds. docs/displays.md explains the method.
 package smooth
 
 import (
@@ -8,186 +8,176 @@ import (
 )
 
 const (
-	// Evidence, in frames, before a rhythm is trusted. It grows with each
-	// lock that does not last, so that a display without one is left alone.
-	evidence      = 40
-	knownEvidence = 20 // when the period was hinted or seen before
-	mostDoublings = 4
-	young         = 4 * evidence
-	lasting       = 600
+	// mostLag is how far smoothed time may be from the clock. With what a Cadence
+	// holds back, game time stays within 20 ms of real time.
+	mostLag = 18 * float64(time.Millisecond)
 
-	// Game time may lead or trail the clock freely by freeLag, which is
-	// invisible. Beyond that it is drawn back gently, and at mostLag at once.
-	freeLag = 2 * float64(time.Millisecond)
-	mostLag = 14 * float64(time.Millisecond)
-	payback = 1.0 / 1024
+	// Smoothed time may stray from the line by freeStray, which nobody can see.
+	// Beyond that it is drawn back: an excess of 5 ms by 10 µs a frame.
+	freeStray = 2 * float64(time.Millisecond)
+	payback   = 1.0 / 512
 
-	// After a gap this long the count of refreshes is too uncertain to use.
-	longestGap = 250 * time.Millisecond
+	// A lock takes this many frames on one line, or half as many at the hinted rate.
+	framesToLock = 40
+
+	// Slower frames than 8 a second have no rhythm worth keeping.
+	longestPeriod = 125 * float64(time.Millisecond)
+
+	// How many timestamps a new line's period is worth: one guessed from a few
+	// intervals, and one that was locked to before.
+	guessWorth = 3
+	knownWorth = 32
 )
+
+// Grip says how closely smoothed time follows a rhythm.
+type Grip uint8
+
+// The grips, from weakest to firmest.
+const (
+	Loose     Grip = iota // deltas are as measured
+	Following             // they are smoothed, but the period is not settled
+	Locked
+)
+
+// A Refresh is what is known of the display, as of the last timestamp.
+type Refresh struct {
+	Period float64       // the best estimate, or zero
+	Doubt  float64       // a period within this of the estimate could be the true one
+	Lag    time.Duration // of smoothed time behind the timestamp
+	Grip   Grip
+}
 
 // A Rhythm follows timestamps that trail a display's refreshes by a varying
 // amount. The zero value is ready to use.
 type Rhythm struct {
-	seed  seed
-	grid  grid
-	noise noise
+	line     line
+	queue    queue
+	evidence evidence
+	recent   recent
 
-	hint     float64
-	period   float64 // the last one trusted
-	lag      float64
-	locked   bool
-	needs    int // evidence before locking; zero while seeding
-	held     int // frames since locking
-	doubts   int // locks in a row that did not last
-	retraced int // frames since the phase was last found again
-
-	tolerance    float64 // for wandering, while locked
-	firstScatter float64 // on locking
+	lag          float64
+	hint         float64
+	lockedPeriod float64
+	grip         Grip
 }
-
-// Locked reports whether the timestamps are following a steady rhythm.
-func (r *Rhythm) Locked() bool { return r.locked }
-
-// Period returns the last refresh period that was trusted, or zero.
-func (r *Rhythm) Period() float64 { return r.period }
-
-// Lag returns, while locked, how far the last timestamp is past its place in
-// the rhythm.
-func (r *Rhythm) Lag() float64 { return r.lag }
 
 // Hint suggests a period, which is used only if the timestamps bear it out.
 func (r *Rhythm) Hint(period float64) { r.hint = period }
 
-// Interrupt says that the next interval does not follow on from the last.
-func (r *Rhythm) Interrupt() {
-	r.locked, r.lag, r.needs, r.seed.count = false, 0, 0, 0
+// Forget says that the next interval does not follow on from the last.
+func (r *Rhythm) Forget() { *r = Rhythm{hint: r.hint, lockedPeriod: r.lockedPeriod, queue: r.queue} }
+
+// Refresh returns what is known of the display.
+func (r *Rhythm) Refresh() Refresh {
+	return Refresh{Period: r.line.period, Doubt: r.line.doubt(r.evidence.wobble), Lag: time.Duration(r.lag), Grip: r.grip}
 }
 
-// Observe takes the time since the previous timestamp.
-func (r *Rhythm) Observe(interval time.Duration) {
-	if !r.locked {
-		r.noise.gauge(interval)
+// LockedPeriod returns the last period that was locked to, or zero.
+func (r *Rhythm) LockedPeriod() float64 { return r.lockedPeriod }
+
+// Offset returns how long after its place on the line the last timestamp came.
+func (r *Rhythm) Offset() time.Duration { return time.Duration(r.line.offset) }
+
+// Wobble returns the mean error of a measured interval.
+func (r *Rhythm) Wobble() time.Duration { return time.Duration(r.evidence.wobble) }
+
+// Observe takes the time since the previous timestamp. With capped, the loop
+// itself may have made the host skip refreshes in that time.
+func (r *Rhythm) Observe(elapsed time.Duration, capped bool) {
+	interval := float64(elapsed)
+	r.recent.add(interval)
+	if !r.recent.full() {
+		// The first few intervals give a guess at the period, and stay as measured.
+		r.line = newLine(r.recent.median(), guessWorth)
+		r.evidence, r.grip = newEvidence(r.line.period), Following
+		return
+	}
+	if capped {
+		r.line.divide(r.hint)
+	}
+
+	noise := r.evidence.noise()
+	refreshes, tooEarly := r.count(interval, noise)
+	excess := interval - refreshes*r.line.period
+	r.recent.compare(interval, r.line.period, noise)
+	r.recent.noteSurprise(tooEarly || refreshes > 1 && math.Abs(excess) > r.line.period/5)
+	r.evidence.gauge(excess)
+	if tooEarly {
+		r.line.move() // This delta stays as measured.
+	} else {
+		r.evidence.weigh(r.line.fit(excess, refreshes, noise), r.line.phaseGain)
+		r.smooth(excess)
+	}
+
+	// Frames that all take two refreshes of 120 Hz are a 60 Hz display, unless the
+	// hint or the cap says otherwise.
+	if r.recent.disagree() || r.evidence.drifting() || r.recent.allLong() && !capped && !r.line.near(r.hint) {
+		r.restart()
+	}
+	r.judge()
+}
+
+// count returns the refreshes to concede for an interval, and whether it ended
+// before the refresh that should have begun it, which shows the line to be wrong.
+func (r *Rhythm) count(interval, noise float64) (refreshes float64, tooEarly bool) {
+	margin, beyond := r.line.margin(noise), interval-r.line.period
+	refreshes = 1
+	if beyond > margin || r.queue.long {
+		refreshes = r.queue.reconsider(r.line.count(interval, margin), beyond, margin, mostLag-r.lag)
+	}
+	return refreshes, beyond < -margin && r.line.offset+beyond < -margin
+}
+
+// smooth moves smoothed time on by whole refreshes, which the interval exceeded
+// by excess. As trust falls, more of the excess gets through.
+func (r *Rhythm) smooth(excess float64) {
+	lag := r.lag + excess
+	if stray := lag - r.line.offset; math.Abs(stray) > freeStray {
+		lag -= (stray - math.Copysign(freeStray, stray)) * atLeast(r.line.phaseGain/2, payback)
+	}
+	r.lag = clamp(lag*r.trust(), -mostLag, mostLag)
+}
+
+// trust is 1 for timestamps that follow a rhythm, and 0 for those that do not.
+func (r *Rhythm) trust() float64 {
+	if r.line.period > longestPeriod {
+		return 0
+	}
+	return r.evidence.trust()
+}
+
+// restart draws a new line through the recent intervals. After a rough spell,
+// that is the old one again.
+func (r *Rhythm) restart() {
+	guess := r.recent.median()
+	if r.evidence.trust() == 1 && !r.evidence.drifting() && math.Abs(guess-r.lockedPeriod) < widestMisfit*r.evidence.noise() {
+		r.line = newLine(r.lockedPeriod, knownWorth)
+	} else {
+		r.line = newLine(guess, guessWorth)
+	}
+	r.evidence.changeRate()
+	r.recent.settle()
+	r.lag = clamp(r.lag, -freeStray, freeStray)
+}
+
+// judge sets the grip.
+func (r *Rhythm) judge() {
+	needed := framesToLock
+	if r.line.near(r.hint) {
+		needed /= 2
 	}
 	switch {
-	case interval > longestGap:
-		r.grid.rephase()
-	case r.needs == 0:
-		r.collect(float64(interval))
+	case r.trust() == 0:
+		r.grip = Loose
+	case r.line.age >= needed && r.evidence.convincing(needed):
+		r.grip, r.lockedPeriod = Locked, r.line.period
 	default:
-		r.track(float64(interval))
+		r.grip = Following
 	}
 }
 
-func (r *Rhythm) collect(interval float64) {
-	if !r.seed.add(interval) {
-		return
-	}
-	period, known := r.seed.guess(r.hint, r.period)
-	if period == 0 {
-		return
-	}
-	r.grid, r.needs = grid{period: period, frames: 1}, evidence<<r.doubts
-	if known {
-		r.needs = knownEvidence << r.doubts
-	}
-	r.noise.reset()
-	for _, interval := range r.seed.intervals {
-		r.noise.add(r.grid.fit(r.grid.offset+interval, spanned(interval, period), &r.noise))
-	}
-}
-
-func (r *Rhythm) track(interval float64) {
-	period := r.grid.period
-	refreshes, miss := r.grid.advance(interval, &r.noise)
-	r.noise.add(miss)
-	switch {
-	case r.noise.offGrid(miss, r.grid.period), r.grid.miscounts > mostMiscounts:
-		r.lose()
-	case r.locked:
-		r.follow(interval - refreshes*period)
-	case r.noise.frames < r.required():
-	case r.noise.wandering(r.leniency()):
-		if r.noise.frames >= r.required()+evidence {
-			r.doubts = max(r.doubts, min(r.doubts+1, mostDoublings/2))
-			r.Interrupt()
-		}
-	default:
-		r.locked, r.held, r.retraced = true, 0, 0
-		r.tolerance, r.firstScatter = r.leniency()*unlockFactor, r.noise.scatter
-		r.period, r.lag = r.grid.period, clamp(r.grid.offset, -freeLag, freeLag)
-	}
-}
-
-// required is the evidence to lock on: up to three times the usual when the
-// timestamps scatter widely.
-func (r *Rhythm) required() int {
-	if r.noise.scatter > wideScatter*r.grid.period {
-		return r.needs + 2*min(r.needs, evidence)
-	}
-	return r.needs
-}
-
-// follow moves smoothed time on by whole refreshes, which the interval
-// exceeded by extra.
-func (r *Rhythm) follow(extra float64) {
-	if r.held = min(r.held+1, lasting); r.held == lasting {
-		r.tolerance = lenientRatio * unlockFactor
-	}
-	r.retraced = min(r.retraced+1, lasting)
-	// Around a true grid the scatter shrinks as the fit improves.
-	if r.held < young && r.noise.scatter > mostGrowth*r.firstScatter && r.noise.wandering(strictRatio*unlockFactor) {
-		r.lose()
-		return
-	}
-	if r.noise.wandering(r.tolerance) || r.grid.frames > lasting && r.noise.drifting() {
-		// One shift in the host's latency is no reason to give up the period.
-		if r.held < young || r.retraced < 2*evidence {
-			r.lose()
-			return
-		}
-		r.retraced = 0
-		r.grid.frames = min(r.grid.frames, knownEvidence)
-		r.noise.forgive()
-	}
-	lag := r.lag + extra
-	stray := lag - r.grid.offset
-	paid := (stray - clamp(stray, -freeLag, freeLag)) * payback
-	r.lag = clamp(lag-paid, -mostLag, mostLag)
-	if r.grid.repeats >= coarsenAfter {
-		r.grid.coarsen(r.hint)
-	}
-	r.period = r.grid.period
-}
-
-// leniency is how much the timestamps may wander and still be trusted. Real
-// hosts run late for several frames at a time, which over a few dozen frames
-// looks like no rhythm at all. At a rate that displays are made in, it is one.
-func (r *Rhythm) leniency() float64 {
-	if isCommon(r.grid.period) || math.Abs(r.grid.period-r.hint) < commonTolerance*r.hint {
-		return lenientRatio
-	}
-	return strictRatio
-}
-
-func (r *Rhythm) lose() {
-	if r.locked && r.held >= lasting {
-		r.doubts = 0
-	} else if r.locked {
-		r.doubts = min(r.doubts+2, mostDoublings)
-	}
-	r.Interrupt()
-}
-
-// differsBy reports whether drift in each refresh is more than the error of the
-// fit, as for a least-squares line, and more than a crystal wanders.
-func (r *Rhythm) differsBy(drift float64) bool {
-	const standardErrors, crystal = 6, 1e-5
-	n := r.grid.frames
-	return drift > standardErrors*r.noise.deviation()*math.Sqrt(12/(n*n*n))+crystal*r.period
-}
-
-// clamp is several times quicker than min and max, which must mind NaN and -0.
+// clamp and atLeast are several times quicker than min and max, which must
+// mind NaN and -0.
 func clamp(x, least, most float64) float64 {
 	switch {
 	case x < least:
@@ -198,32 +188,9 @@ func clamp(x, least, most float64) float64 {
 	return x
 }
 
-// A Signal is what a call from the host tells of the display.
-type Signal struct {
-	Heard    bool
-	Paced    bool
-	Interval time.Duration
-}
-
-// A Refresh is what is known of the display.
-type Refresh struct {
-	Period float64
-	Lag    time.Duration
-	Locked bool
-}
-
-// Refresh returns what is known of the display.
-func (r *Rhythm) Refresh() Refresh { return Refresh{r.period, time.Duration(r.lag), r.locked} }
-
-// Hear takes in a call.
-func (r *Rhythm) Hear(s Signal) Refresh {
-	switch {
-	case !s.Heard:
-		return Refresh{}
-	case s.Paced:
-		r.Interrupt()
-	default:
-		r.Observe(s.Interval)
+func atLeast(x, least float64) float64 {
+	if x < least {
+		return least
 	}
-	return r.Refresh()
+	return x
 }
