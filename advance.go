@@ -22,39 +22,43 @@ func (l *Loop) AdvanceTo(now time.Duration) (frame Frame, ok bool) {
 
 // advance is the only way that a frame begins. It returns false if it is too
 // early for one.
-func (l *Loop) advance(now time.Duration, wait pace.Wait) bool {
+func (l *Loop) advance(now time.Duration, wait pace.Wait) (began bool) {
 	l.mu.Lock()
-	l.configureStages()
+	l.takeSettings()
 	if !l.started {
 		l.beginFirstFrame(now)
 		l.mu.Unlock()
 		return true
 	}
-	finished, late, began := l.beginFrame(now, wait)
+	began = l.beginFrame(now, wait)
 	observers := l.observers
 	l.mu.Unlock()
 
 	// Observers run without the lock, as they may call the loop.
 	if began && len(observers) > 0 {
-		notify(observers, &l.frame, finished, late)
+		l.notify(observers)
 	}
 	return began
 }
 
-// beginFrame runs the stages in order, and writes l.frame. It returns how the
-// frame before was spent, and how late this one began.
-func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) (finished meter.Work, late time.Duration, began bool) {
-	// Smooth: learn the display's rhythm, from every call.
+// beginFrame runs the stages in order, and writes l.frame.
+func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
+	// Smooth: learn the display's rhythm, also from calls that are refused.
 	var refresh smooth.Refresh
 	if l.pacer.VSync() {
-		refresh = l.hearDisplay(now, wait)
+		l.hearDisplay(now, wait)
+		refresh = l.smoothing.rhythm.Refresh()
 	}
 
 	// Pace: refuse the call, or say how much real time it counts as.
 	call := l.pacer.Place(now)
 	if !wait.ByNext && l.pacer.TooEarly(call, refresh) {
-		return meter.Work{}, 0, false
+		return false
 	}
+	l.frame.Index++
+	l.frame.RealDelta = max(call.Elapsed, 0)
+	l.stopwatch.Lap(now, l.frame.RealDelta, wait.Length, len(l.observers) > 0)
+	l.late = wait.LateOr(call.Late)
 	commands := l.commands.take(call.Elapsed < 0)
 	var passed exact.Duration
 	if commands.resync {
@@ -62,71 +66,59 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) (finished meter.Wor
 	} else {
 		passed = l.pacer.Begin(call, wait, refresh)
 	}
-	period := l.pacer.Period()
 
 	// Stall limit, then pause.
-	passed, stalled := l.flow.LimitStall(passed, call.Planned, l.stepper.Burst(passed.Whole, call.Planned, period.Whole))
-	passed, stalled = l.flow.SkipPause(passed, stalled, commands.resumed, period)
-	overran, planned := l.pacer.Overran(call, passed.Whole, l.stepper.Step().Whole, refresh)
+	period := l.pacer.Period()
+	passed, l.frame.Dropped = l.flow.LimitStall(passed, call.Planned, l.stepper.Burst(passed.Whole, call.Planned, period.Whole))
+	if l.flow.Paused || commands.resumed {
+		passed, l.frame.Dropped = l.flow.SkipPause(passed, period), 0
+	}
+	behind := l.frame.Dropped > 0 || l.pacer.Overran(call.Late, passed.Whole, l.stepper.Step().Whole, refresh)
 
-	// Clear up after the last frame. In a pause a new tick rate waits for a step,
-	// so that Alpha holds still.
+	// Give up the ticks that the last frame left, and take on a new tick rate.
 	untaken := l.stepper.Pending()
-	dropped := exact.AddClamped(stalled, l.stepper.GiveUpPending())
-	if !l.flow.Paused || commands.steps > 0 {
-		dropped = exact.AddClamped(dropped, l.stepper.AdoptStep())
+	if l.stepper.Unsettled() {
+		l.frame.Dropped = exact.AddClamped(l.frame.Dropped, l.stepper.Settle(commands.steps > 0))
 	}
 
 	// Cadence, speed, then ticks and alpha.
 	if l.pacer.VSync() && !commands.resync {
-		passed = l.keepCadence(passed, l.pacer.FollowDisplay(wait, refresh, l.rhythm.Offset()))
+		passed = l.keepCadence(passed, l.pacer.FollowDisplay(wait, refresh, l.smoothing.rhythm.Offset()))
 	}
 	l.frame.Delta = l.stepper.Add(l.flow.ApplySpeed(passed), gametime.Advance{
-		Now: now, Speed: l.flow.Speed, Rounded: l.pacer.VSync() || period.Whole != 0, Single: commands.runsStep(),
+		Now: now, Speed: l.flow.Speed, Rounded: l.pacer.VSync() || l.pacer.Capped(), Single: commands.runsStep(),
 	})
 	l.frame.Time, l.frame.Alpha = l.stepper.Time(), l.stepper.Alpha()
-	l.pacer.KeepTickEachFrame(l.stepper.UntilTick())
+	if l.pacer.TickEachFrame() {
+		l.pacer.WaitForTick(l.stepper.UntilTick())
+	}
 
 	// Meter.
-	l.frame.Index++
-	l.frame.RealDelta, l.frame.Dropped = max(call.Elapsed, 0), dropped
 	l.frame.Slow = l.slow.Update(meter.Load{
-		Behind: stalled > 0 || overran, Planned: planned, Variable: l.stepper.Variable(), Ticks: l.stepper.Pending(),
+		Behind: behind, Planned: l.pacer.Capped() || refresh.Grip != smooth.Loose,
+		Variable: l.stepper.Variable(), Ticks: l.stepper.Pending(),
 	})
-	finished = l.stopwatch.Lap(now, l.frame.RealDelta, wait.Length, len(l.observers) > 0)
-	l.meter.Count(dropped)
+	l.meter.Count(l.frame.Dropped)
 	if !commands.resync {
-		l.meter.Add(finished, l.stepper.Pending()-untaken)
+		l.meter.Add(l.stopwatch.Finished(), l.stepper.Pending()-untaken)
 	}
-	if wait.ByNext {
-		return finished, wait.Late, true
-	}
-	return finished, call.Late, true
+	return true
 }
 
 // hearDisplay gives the rhythm a call's timestamp, if the display chose it.
-func (l *Loop) hearDisplay(now time.Duration, wait pace.Wait) smooth.Refresh {
-	interval, fromDisplay := l.pacer.Hear(now, wait, l.rhythm.LockedPeriod())
-	if !fromDisplay {
-		l.rhythm.Forget()
-		return smooth.Refresh{}
+func (l *Loop) hearDisplay(now time.Duration, wait pace.Wait) {
+	rhythm := &l.smoothing.rhythm
+	interval, fromDisplay := l.pacer.Hear(now, wait, rhythm.LockedPeriod())
+	if fromDisplay {
+		rhythm.Observe(interval, wait.Length > 0)
+	} else {
+		rhythm.Forget()
 	}
-	l.rhythm.Observe(interval, wait.Length > 0)
-	return l.rhythm.Refresh()
 }
 
 // keepCadence adjusts the time passed so that frames run even numbers of ticks.
 func (l *Loop) keepCadence(passed exact.Duration, frames smooth.Frames) exact.Duration {
-	var change float64
-	switch {
-	case l.flow.Paused:
-	case l.stepper.Variable() || frames.Period == 0:
-		change = l.cadence.Rest(float64(passed.Whole), frames.Lag)
-	default:
-		change = l.cadence.Adjust(float64(passed.Whole), frames, smooth.Ticks{
-			Step: l.stepper.Step().Float(), Progress: float64(l.stepper.Progress()), Speed: l.flow.Speed,
-		})
-	}
+	change := l.smoothing.cadence.Adjust(float64(passed.Whole), frames, l.stepper.Step(), float64(l.stepper.Progress()))
 	if change == 0 {
 		return passed
 	}
@@ -137,7 +129,7 @@ func (l *Loop) keepCadence(passed exact.Duration, frames smooth.Frames) exact.Du
 func (l *Loop) beginFirstFrame(now time.Duration) {
 	l.started, l.commands.resync = true, false
 	l.forgetPast(now)
-	l.stepper.AdoptStep()
+	l.stepper.Settle(true)
 	l.frame.Alpha = l.stepper.Alpha()
 	l.meter.Count(0)
 }
@@ -146,5 +138,7 @@ func (l *Loop) beginFirstFrame(now time.Duration) {
 func (l *Loop) forgetPast(now time.Duration) {
 	l.pacer.Restart(now)
 	l.stepper.Restart(now)
-	l.rhythm.Forget()
+	if l.pacer.VSync() {
+		l.smoothing.rhythm.Forget()
+	}
 }

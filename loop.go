@@ -22,33 +22,44 @@ type Loop struct {
 	mu    sync.Mutex
 	clock Clock
 
-	// Any goroutine writes these, under mu.
+	// Any goroutine writes these, under mu. The driver takes or clears the first two.
 	commands    commands
 	stagesStale bool          // settings has changed since configureStages
-	observers   []*observer   // replaced, never edited
 	pauses      atomic.Uint32 // calls of Pause, so that Ticks can notice one without mu
+	observers   []*observer   // replaced, never edited
 
-	// Only the driver writes these: in beginFrame and configureStages under mu,
-	// and the first three also in runTicks without it.
-	ticksRun  atomic.Int64
+	// The stages, and the frame that they made. Only the driver writes these, under
+	// mu, in advance.go and configureStages.
+	started bool
+	frame   Frame
+	late    time.Duration // how late the frame began
+	pacer   pace.Pacer
+	flow    gametime.Flow
+	slow    meter.SlowFlag
+
+	// The driver also writes these without mu: in runTicks, and BeginWait.
 	stepper   gametime.Stepper
 	stopwatch meter.Stopwatch
-	started   bool
-	frame     Frame
-	flow      gametime.Flow
-	slow      meter.SlowFlag
-	meter     meter.Meter
-	pacer     pace.Pacer
-	rhythm    smooth.Rhythm
-	cadence   smooth.Cadence
+	ticksRun  atomic.Int64
 
-	settings settings // any goroutine writes them, under mu
-	ranking  ranking  // for Stats
+	meter meter.Meter // under mu; Stats flushes it
+
+	// A frame with no VSync and no change of settings touches nothing below.
+	smoothing *smoothing // set once, under mu, by the first settings with VSync
+	settings  settings   // any goroutine writes them, under mu
+	ranking   ranking    // for Stats
 
 	// For Frames and Next.
 	sleeper sleeper // set once, under mu, by the first wait on the system clock
 	ranging atomic.Bool
 	waiting atomic.Bool
+}
+
+// smoothing is the stages that only VSync needs. They lie apart from the Loop, so
+// that a server's rooms stay small.
+type smoothing struct {
+	rhythm  smooth.Rhythm
+	cadence smooth.Cadence
 }
 
 // New returns a loop, or an error that names each bad field of config.
@@ -58,11 +69,10 @@ func New(config Config) (*Loop, error) {
 	}
 	window := cmp.Or(config.StatsWindow, defaultStatsWindow)
 	l := &Loop{
-		clock:       config.Clock,
-		stagesStale: true,
-		stepper:     gametime.NewStepper(),
-		meter:       meter.New(window),
-		ranking:     ranking{buffer: newRankingBuffer(window)},
+		clock:   config.Clock,
+		stepper: gametime.NewStepper(),
+		meter:   meter.New(window),
+		ranking: ranking{buffer: newRankingBuffer(window)},
 		settings: settings{
 			tickRate:    config.TickRate.or(sixty),
 			frameRate:   config.FrameRate,
@@ -78,6 +88,7 @@ func New(config Config) (*Loop, error) {
 		l.clock = SystemClock(config.Precision)
 	}
 	_, l.stopwatch.MaySample = l.clock.(*systemClock)
+	l.announceChange()
 	return l, nil
 }
 

@@ -77,7 +77,7 @@ func (l *Loop) Due() time.Duration {
 // dueOr is Due, for a loop whose first frame is due at first.
 func (l *Loop) dueOr(first time.Duration) time.Duration {
 	l.mu.Lock()
-	l.configureStages()
+	l.takeSettings()
 	l.mu.Unlock()
 	if !l.started {
 		return first
@@ -90,10 +90,15 @@ func (l *Loop) dueOr(first time.Duration) time.Duration {
 //
 //	for len(jobs) > 0 && loop.TimeLeft() > jobTime+drawTime {
 //
-// With VSync that is until shortly before the next refresh, and under a lower cap
-// until the next frame is due. With neither it is zero. Only the driver may call it.
+// With VSync that is until shortly before the next refresh, and otherwise until the
+// next frame is due. A game that is behind gets zero in every frame, so do one job
+// a frame whatever it says. Only the driver may call it.
 func (l *Loop) TimeLeft() time.Duration {
-	needed := l.pacer.PictureNeeded(l.rhythm.Refresh(), l.rhythm.Offset(), l.rhythm.Wobble())
+	needed := l.pacer.Due()
+	if l.pacer.HasDisplay() {
+		rhythm := &l.smoothing.rhythm
+		needed = l.pacer.PictureNeeded(rhythm.Refresh(), rhythm.Offset(), rhythm.Wobble())
+	}
 	return max(exact.SubClamped(needed, l.clock.Now()), 0)
 }
 

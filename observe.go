@@ -2,9 +2,6 @@ package gameloop
 
 import (
 	"slices"
-	"time"
-
-	"github.com/gameloop-go/gameloop/internal/meter"
 )
 
 // An observer is compared by address, as functions cannot be.
@@ -26,12 +23,13 @@ func (l *Loop) Observe(f func(Timing)) (stop func()) {
 	}
 }
 
-// notify reports the frame that finished as next began.
-func notify(observers []*observer, next *Frame, finished meter.Work, late time.Duration) {
+// notify reports the frame that finished as l.frame began.
+func (l *Loop) notify(observers []*observer) {
+	next, work := &l.frame, l.stopwatch.Finished()
 	timing := Timing{
-		Index: next.Index - 1, RealDelta: next.RealDelta, Delta: next.Delta, Dropped: next.Dropped, Ticks: finished.Ticks,
-		TickTime: finished.TickTime, DrawTime: finished.Length - finished.TickTime - finished.WaitTime, WaitTime: finished.WaitTime,
-		Late: max(late, 0),
+		Index: next.Index - 1, RealDelta: next.RealDelta, Delta: next.Delta, Dropped: next.Dropped, Ticks: work.Ticks,
+		TickTime: work.TickTime, DrawTime: work.Length - work.TickTime - work.WaitTime, WaitTime: work.WaitTime,
+		Late: max(l.late, 0),
 	}
 	for _, o := range observers {
 		o.notify(timing)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gameloop-go/gameloop/internal/gametime"
 	"github.com/gameloop-go/gameloop/internal/pace"
+	"github.com/gameloop-go/gameloop/internal/smooth"
 )
 
 // settings are what any goroutine may set and the driver only reads.
@@ -29,26 +30,32 @@ func (s *settings) frameCap() Rate {
 	return s.frameRate.or(s.tickRate)
 }
 
-// configureStages gives each stage its copy of the settings, if they have
-// changed. The ticks of a frame under way are not affected. The caller holds mu.
-func (l *Loop) configureStages() {
-	if !l.stagesStale {
-		return
+// takeSettings passes changed settings on to the stages. The caller holds mu.
+func (l *Loop) takeSettings() {
+	if l.stagesStale {
+		l.configureStages()
 	}
+}
+
+// configureStages gives each stage its copy of the settings. The ticks of a frame
+// under way are not affected.
+func (l *Loop) configureStages() {
 	l.stagesStale = false
 	s := &l.settings
 	step, period, hint := s.tickRate.period(), s.frameCap().period(), s.refreshHint.period()
-	// Under another cap the host comes back at other times.
-	if s.vsync != l.pacer.VSync() || period != l.pacer.Cap() {
-		l.rhythm.Forget()
+	if l.smoothing != nil {
+		// Under another cap the host comes back at other times.
+		if s.vsync != l.pacer.VSync() || period != l.pacer.Cap() {
+			l.smoothing.rhythm.Forget()
+		}
+		l.smoothing.rhythm.Hint(hint.Float())
+		l.smoothing.cadence.Configure(smooth.Settings{Lock: s.displayLock, Speed: s.speed, Variable: s.variable, Paused: s.paused})
 	}
-	l.rhythm.Hint(hint.Float())
 	l.pacer.Configure(pace.Settings{
 		Cap: period, Hint: hint.Whole, VSync: s.vsync, MayFallBack: s.frameRate == Rate{}, Paused: s.paused,
 		TickEachFrame: period == step && s.speed == 1 && !s.variable && !s.paused && !s.vsync,
 	})
 	l.flow = gametime.Flow{MaxLag: s.maxLag, Speed: s.speed, Paused: s.paused}
-	l.cadence.Lock = s.displayLock
 	l.stepper.Configure(gametime.Settings{Step: step, Variable: s.variable, Paused: s.paused})
 }
 
@@ -67,6 +74,9 @@ func (l *Loop) change(edit func(*settings)) {
 // caller holds mu.
 func (l *Loop) announceChange() {
 	l.stagesStale = true
+	if l.settings.vsync && l.smoothing == nil {
+		l.smoothing = new(smoothing) // Here, as a frame must not allocate.
+	}
 	if l.sleeper != nil {
 		l.sleeper.Wake()
 	}

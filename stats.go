@@ -66,8 +66,9 @@ func (l *Loop) readMeters(buffer []float32) (stats Stats, lengths []float32) {
 		Frames: r.Frames, Ticks: l.ticksRun.Load(), Dropped: r.Dropped, DisplaySpeed: 1,
 	}
 	if l.settings.vsync {
-		stats.Locked, stats.DisplaySpeed = l.rhythm.Refresh().Grip == smooth.Locked, l.cadence.Speed()
-		if period := l.rhythm.LockedPeriod(); period > 0 {
+		rhythm := &l.smoothing.rhythm
+		stats.Locked, stats.DisplaySpeed = rhythm.Refresh().Grip == smooth.Locked, l.smoothing.cadence.Speed()
+		if period := rhythm.LockedPeriod(); period > 0 {
 			stats.RefreshRate = float64(time.Second) / period
 		}
 	}

@@ -24,12 +24,13 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 		began = l.clock.Now()
 	}
 	for more := true; more && l.stepper.Ready(); {
-		var tick Tick
-		l.buildTick(&tick)
-		l.stepper.Consume(tick.To)
+		next := l.stepper.Next()
+		carry := l.stepper.Carry(next)
+		from, to := l.stepper.Stretch(next)
+		l.stepper.Consume(next, to)
 		l.stopwatch.CountTick()
 		l.ticksRun.Add(1)
-		more = yield(tick)
+		more = yield(Tick{Index: next.Index, Delta: next.Delta, Time: next.End.Whole, From: from, To: to, Carry: carry})
 		if l.pauses.Load() != pauses && l.Paused() {
 			l.stepper.Halt()
 		}
@@ -37,11 +38,4 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 	if timed {
 		l.stopwatch.Add(l.clock.Now() - began)
 	}
-}
-
-// buildTick describes the next pending tick, and changes nothing in the loop.
-func (l *Loop) buildTick(tick *Tick) {
-	tick.Index = l.stepper.NextIndex()
-	tick.Delta, tick.Time, tick.Carry = l.stepper.NextLength()
-	tick.From, tick.To = l.stepper.NextStretch(tick.Time)
 }

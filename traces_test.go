@@ -32,37 +32,100 @@ func readTrace(t *testing.T, path string) (start, shown []time.Duration) {
 	return start, shown
 }
 
-func TestDisplayTraces(t *testing.T) {
-	paths, err := filepath.Glob(filepath.Join(shared.Path(t, "traces"), "*.csv"))
+// A score is the 95th percentile of animation error by each method, after the
+// first 60 frames.
+type score struct {
+	ours, measured, averaged time.Duration
+	ticks                    []int // in each frame
+}
+
+func scoreTrace(t *testing.T, path string, tickRate Rate) (s score) {
+	t.Helper()
+	start, shown := readTrace(t, path)
+	r := newRig(t, Config{VSync: true, TickRate: tickRate})
+	var ours, measured, averaged []time.Duration
+	var average movingAverage
+	for i := range start {
+		s.ticks = append(s.ticks, r.at(start[i]))
+		near(t, "game time", r.frame.Time+r.dropped, start[i]-start[0], 20*ms)
+		if mean := average.add(r.frame.RealDelta); i >= settled {
+			seen := shown[i] - shown[i-1]
+			ours = append(ours, (r.frame.Delta - seen).Abs())
+			measured = append(measured, (r.frame.RealDelta - seen).Abs())
+			averaged = append(averaged, (mean - seen).Abs())
+		}
+	}
+	p95 := func(v []time.Duration) time.Duration { slices.Sort(v); return v[(len(v)-1)*95/100] }
+	s.ours, s.measured, s.averaged = p95(ours), p95(measured), p95(averaged)
+	t.Logf("p95: ours %v, measured %v, moving average %v; uneven frames %d", s.ours, s.measured, s.averaged, countOther(s.ticks[1:], 1))
+	return s
+}
+
+// A movingAverage is the usual way to smooth: the mean of 256 deltas, leaving out
+// those a fifth off it, and starting again after 20 such in a row.
+type movingAverage struct {
+	deltas   []time.Duration
+	sum      time.Duration
+	outliers int
+}
+
+func (a *movingAverage) add(delta time.Duration) (mean time.Duration) {
+	if n := time.Duration(len(a.deltas)); n == 256 {
+		if mean = a.sum / n; (delta - mean).Abs() > mean/5 {
+			if a.outliers++; a.outliers > 20 {
+				*a = movingAverage{}
+			}
+			return mean
+		}
+		a.sum, a.deltas = a.sum-a.deltas[0], a.deltas[1:]
+	}
+	a.deltas, a.sum, a.outliers = append(a.deltas, delta), a.sum+delta, 0
+	return a.sum / time.Duration(len(a.deltas))
+}
+
+// eachTrace gives the name of each trace in a folder, and the word that it starts with.
+func eachTrace(t *testing.T, folder string, test func(t *testing.T, path, name, kind string)) {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join(shared.Path(t, folder), "*.csv"))
 	must(t, err)
 	equal(t, "traces found", len(paths) > 0, true)
-	mostRatio := map[string]float64{"steady": 0.01, "switch": 0.01, "real": 0.2, "free": 1.05}
-	mostUneven := map[string]int{"steady-60": 0, "steady-60-coarse-clock": 0, "steady-59.94": 4}
-	p95 := func(v []time.Duration) time.Duration { slices.Sort(v); return v[(len(v)-1)*95/100] }
-
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), ".csv")
-		t.Run(name, func(t *testing.T) {
-			start, shown := readTrace(t, path)
-			r := newRig(t, Config{VSync: true})
-			var smoothed, measured []time.Duration
-			var ticks []int
-			for i := range start {
-				ticks = append(ticks, r.at(start[i]))
-				near(t, "game time", r.frame.Time+r.dropped, start[i]-start[0], 20*ms)
-				if i >= settled {
-					seen := shown[i] - shown[i-1]
-					smoothed = append(smoothed, (r.frame.Delta - seen).Abs())
-					measured = append(measured, (r.frame.RealDelta - seen).Abs())
-				}
-			}
-			uneven := countOther(ticks[settled:], 1)
-			t.Logf("score %v, measured %v, frames not of one tick %d", p95(smoothed), p95(measured), uneven)
-			kind, _, _ := strings.Cut(name, "-")
-			near(t, "score over measured", float64(p95(smoothed))/float64(p95(measured)), 0, mostRatio[kind])
-			if most, ok := mostUneven[name]; ok {
-				near(t, "frames not of one tick", uneven, 0, most)
-			}
-		})
+		kind, _, _ := strings.Cut(name, "-")
+		t.Run(name, func(t *testing.T) { test(t, path, name, kind) })
 	}
+}
+
+func TestCalmTraces(t *testing.T) {
+	mostRatio := map[string]float64{"steady": 0.01, "switch": 0.01, "real": 0.2, "free": 1.05}
+	mostUneven := map[string]int{"steady-60": 0, "steady-60-coarse-clock": 0, "steady-59.94": 4}
+	eachTrace(t, "traces", func(t *testing.T, path, name, kind string) {
+		s := scoreTrace(t, path, Hz(60))
+		near(t, "score over measured", float64(s.ours)/float64(s.measured), 0, mostRatio[kind])
+		if most, ok := mostUneven[name]; ok {
+			near(t, "uneven frames", countOther(s.ticks[settled:], 1), 0, most)
+		}
+	})
+}
+
+func TestRoughTraces(t *testing.T) {
+	mostRatio := map[string]float64{"compositor": 0.1, "queue": 0.1, "swell": 0.1, "adaptive": 1.05, "missing": 1.05}
+	// The uneven frames on Ebitengine 2.10.6's own clock, as published with the traces.
+	ebitengine := map[string]int{
+		"compositor-60": 0, "compositor-busy-60": 5, "compositor-144": 54, "queue-bursts-60": 260,
+		"queue-long-tail-144": 262, "swell-60": 0, "missing-often-60": 778, "adaptive-120": 480,
+	}
+	eachTrace(t, "rough-traces", func(t *testing.T, path, name, kind string) {
+		rate, err := ParseRate(name[strings.LastIndex(name, "-")+1:])
+		must(t, err)
+		s := scoreTrace(t, path, rate)
+		near(t, "score over measured", float64(s.ours)/float64(s.measured), 0, mostRatio[kind])
+		if theirs, ok := ebitengine[name]; ok {
+			most := theirs + theirs/20 + 2
+			if kind == "queue" {
+				most = theirs / 4
+			}
+			near(t, "uneven frames", countOther(s.ticks[1:], 1), 0, most)
+		}
+	})
 }

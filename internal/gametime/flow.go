@@ -27,21 +27,17 @@ func (f *Flow) LimitStall(passed exact.Duration, planned, burst time.Duration) (
 	return passed, dropped
 }
 
-// SkipPause leaves out the time spent paused, which does not count as dropped.
-// The first frame after a pause gets at most the period of its cap.
-func (f *Flow) SkipPause(passed exact.Duration, dropped time.Duration, resumed bool, period exact.Duration) (exact.Duration, time.Duration) {
+// SkipPause leaves out the time spent paused, for a frame in a pause or the first
+// after one. That one gets at most the period of its cap.
+func (f *Flow) SkipPause(passed, period exact.Duration) exact.Duration {
 	capped := period.Whole != 0
 	switch {
-	case f.Paused:
-		return exact.Duration{}, 0
-	case !resumed:
-		return passed, dropped
+	case f.Paused, !capped && passed.Whole >= min(f.MaxLag, absence):
+		return exact.Duration{}
 	case capped && period.Less(passed):
-		return period, 0
-	case !capped && passed.Whole >= min(f.MaxLag, absence):
-		return exact.Duration{}, 0
+		return period
 	}
-	return passed, 0
+	return passed
 }
 
 // ApplySpeed converts real time to game time.

@@ -109,27 +109,24 @@ func (s *Stepper) Burst(passed, planned, period time.Duration) time.Duration {
 	return max(passed-max(time.Duration(kept), period+1, s.settings.Step.Whole+1), 0)
 }
 
-// GiveUpPending takes the ticks that were not consumed off game time, and
-// returns the real time that they stood for.
-func (s *Stepper) GiveUpPending() time.Duration {
-	if s.pending == 0 {
-		return 0
-	}
-	s.pending = 0
-	return s.rewind()
-}
+// Unsettled reports whether Settle has anything to do.
+func (s *Stepper) Unsettled() bool { return s.pending > 0 || s.step != s.settings.Step }
 
-// AdoptStep puts a new size of tick in force. It drops progress beyond one new
-// step, which would run as a burst, and returns the real time that it stood for.
-func (s *Stepper) AdoptStep() time.Duration {
-	if s.step == s.settings.Step {
-		return 0
+// Settle takes the ticks that were not consumed off game time, and puts a new size
+// of tick in force. It returns the real time lost by both. In a pause the new size
+// waits for a single step, so that Alpha holds still.
+func (s *Stepper) Settle(stepping bool) (dropped time.Duration) {
+	if s.pending > 0 {
+		s.pending, dropped = 0, s.rewind()
+	}
+	if s.step == s.settings.Step || s.settings.Paused && !stepping {
+		return dropped
 	}
 	s.step = s.settings.Step
 	if left := s.UntilTick(); left.Whole < 1 {
-		s.progress.Whole -= 1 - left.Whole
+		s.progress.Whole -= 1 - left.Whole // Progress beyond one new step would run as a burst.
 	}
-	return s.rewind()
+	return dropped + s.rewind()
 }
 
 // rewind sets game time back to the last tick consumed plus the progress.

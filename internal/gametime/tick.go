@@ -6,37 +6,42 @@ import (
 	"github.com/gameloop-go/gameloop/internal/exact"
 )
 
+// A Tick is a pending tick, as game time sees it.
+type Tick struct {
+	Index int64
+	Delta time.Duration  // its size, rounded down
+	End   exact.Duration // in game time
+}
+
 // Ready reports whether a tick is waiting to be run.
 func (s *Stepper) Ready() bool { return s.pending > 0 && !s.halted }
 
 // Halt leaves the rest of this frame's ticks unrun.
 func (s *Stepper) Halt() { s.halted = true }
 
-// NextIndex returns the index of the next tick.
-func (s *Stepper) NextIndex() int64 { return s.nextIndex }
+// Next describes the next pending tick, and changes nothing.
+func (s *Stepper) Next() Tick { return Tick{s.nextIndex, s.size.Whole, later(s.tickedTo, s.size)} }
 
-// NextLength describes the next pending tick in game time: its size rounded
-// down, when it ends, and the nanosecond that the rounding may have left over.
-// At 60 TPS, two ticks in three carry one.
-func (s *Stepper) NextLength() (delta, end, carry time.Duration) {
-	end = later(s.tickedTo, s.size).Whole
-	return s.size.Whole, end, max(end-s.tickedTo.Whole-s.size.Whole, 0)
+// Carry returns the nanosecond, if any, that rounding left out of the next tick's
+// Delta. At 60 TPS, two ticks in three carry one.
+func (s *Stepper) Carry(next Tick) time.Duration {
+	return max(next.End.Whole-s.tickedTo.Whole-next.Delta, 0)
 }
 
-// NextStretch returns the stretch of the loop's clock that the tick ending at
-// game time end stands for. In a frame at 30 ms that reaches 25 ms of game time,
-// the tick that ends at 20 ms of it reaches to 25 ms on the clock.
-func (s *Stepper) NextStretch(end time.Duration) (from, to time.Duration) {
+// Stretch returns the stretch of the loop's clock that the next tick stands for.
+// In a frame at 30 ms that reaches 25 ms of game time, the tick that ends at 20 ms
+// of it reaches to 25 ms on the clock.
+func (s *Stepper) Stretch(next Tick) (from, to time.Duration) {
 	to = s.now
-	if beyond := s.time.Whole - end; beyond > 0 && !s.single {
+	if beyond := s.time.Whole - next.End.Whole; beyond > 0 && !s.single {
 		to = exact.SubClamped(to, s.realTime(beyond))
 	}
 	return s.coveredTo, max(s.coveredTo, to)
 }
 
-// Consume counts the next pending tick as run. Its stretch reached to.
-func (s *Stepper) Consume(to time.Duration) {
-	s.tickedTo, s.coveredTo = later(s.tickedTo, s.size), to
+// Consume counts the next tick as run. Its stretch reached to.
+func (s *Stepper) Consume(next Tick, to time.Duration) {
+	s.tickedTo, s.coveredTo = next.End, to
 	s.pending--
 	s.nextIndex++
 }

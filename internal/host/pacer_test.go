@@ -73,7 +73,7 @@ func TestNoGameTimePassesUnderThePausePolicy(t *testing.T) {
 	if w.last.Time != 0 || w.Loop.Stats().Dropped != 0 {
 		t.Errorf("game time %v, dropped %v", w.last.Time, w.Loop.Stats().Dropped)
 	}
-	if w.wake(gameloop.BackgroundRun, 20*time.Millisecond, 50); w.ticks != 20 {
+	if w.wake(gameloop.BackgroundRun, 20*time.Millisecond, 51); w.ticks != 20 {
 		t.Errorf("%d ticks in the second after coming back, want 20", w.ticks)
 	}
 }

@@ -66,7 +66,9 @@ func New(window int) Meter { return Meter{window: int32(window), ring: make([]fl
 // Count adds a frame that begins, and the real time that it drops, to the totals.
 func (m *Meter) Count(dropped time.Duration) {
 	m.frames++
-	m.dropped = exact.AddClamped(m.dropped, dropped)
+	if dropped > 0 {
+		m.dropped = exact.AddClamped(m.dropped, dropped)
+	}
 }
 
 // Add puts a finished frame in the window. It counts the ticks that the frame's

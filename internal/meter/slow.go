@@ -27,11 +27,14 @@ type SlowFlag struct {
 func (f *SlowFlag) Update(load Load) bool {
 	// With no plan, the sign is a spiral: 4 ticks, then 7, then 11.
 	spirals := !load.Planned && f.lastTicks > 0 && load.Ticks > f.lastTicks+1+f.lastTicks/4
-	if (load.Behind || spirals) && !load.Variable {
+	f.lastTicks = load.Ticks
+	switch {
+	case (load.Behind || spirals) && !load.Variable:
 		f.score = min(f.score+slowPenalty, slowLimit)
-	} else {
-		f.score = max(f.score-1, 0)
+		f.raised = f.raised || f.score == slowLimit
+	case f.score > 0:
+		f.score--
+		f.raised = f.raised && f.score > 0
 	}
-	f.lastTicks, f.raised = load.Ticks, f.score == slowLimit || f.raised && f.score > 0
 	return f.raised && !load.Variable
 }

@@ -21,6 +21,7 @@ type Stopwatch struct {
 
 	waiting      bool
 	waitingSince time.Duration
+	finished     Work
 
 	// MaySample lets quick ticks go untimed in most frames. It is for a clock that
 	// is slow to read.
@@ -46,14 +47,17 @@ func (w *Stopwatch) BeginWait(now time.Duration) {
 // Lap ends, at now, a frame of the given length in which the loop itself waited
 // for waited. With timeNext, as for an observer, the next frame's ticks are timed
 // however quick these were.
-func (w *Stopwatch) Lap(now, length, waited time.Duration, timeNext bool) Work {
+func (w *Stopwatch) Lap(now, length, waited time.Duration, timeNext bool) {
 	if w.waiting {
 		w.waiting, waited = false, max(waited, exact.SubClamped(now, w.waitingSince))
 	}
 	waited = min(waited, length)
 	ticks, tickTime := w.lapTicks(timeNext)
-	return Work{Length: length, TickTime: min(tickTime, length-waited), WaitTime: waited, Ticks: ticks}
+	w.finished = Work{Length: length, TickTime: min(tickTime, length-waited), WaitTime: waited, Ticks: ticks}
 }
+
+// Finished returns how the last frame to end was spent.
+func (w *Stopwatch) Finished() Work { return w.finished }
 
 func (w *Stopwatch) lapTicks(timeNext bool) (ticks int64, total time.Duration) {
 	ticks, total, w.ticks = w.ticks, max(w.total, 0), 0

@@ -40,8 +40,10 @@ func (p *Pacer) Hear(now time.Duration, wait Wait, lastRhythm float64) (interval
 		return 0, false
 	}
 	interval, d.lastReady = exact.SubClamped(ready, d.lastReady), ready
-	if p.settings.MayFallBack {
-		p.watchForBlocking(min(interval, p.schedule.since(ready)), now, wait, lastRhythm)
+	if busy := min(interval, ready-p.schedule.last); d.fallback.on || p.settings.MayFallBack && busy < blockingTime {
+		p.watchForBlocking(busy, now, wait, lastRhythm)
+	} else {
+		d.fallback.streak = 0
 	}
 	return interval, !d.fallback.on
 }
@@ -139,14 +141,13 @@ func (p *Pacer) planWait(wait Wait, refresh smooth.Refresh, offset time.Duration
 	return follows
 }
 
-// PictureNeeded returns when the frame's work should end, so as not to miss a
-// refresh or delay the next frame. The host came back offset after a refresh,
-// and its intervals wobble.
+// HasDisplay reports whether the host is really waiting for vsync.
+func (p *Pacer) HasDisplay() bool { return p.settings.VSync && !p.display.fallback.on }
+
+// PictureNeeded returns when the frame's work should end, so as not to miss the
+// next refresh. The host came back offset after a refresh, and its intervals wobble.
 func (p *Pacer) PictureNeeded(refresh smooth.Refresh, offset, wobble time.Duration) time.Duration {
 	s := &p.schedule
-	if !p.settings.VSync || p.display.fallback.on {
-		return p.Due()
-	}
 	// The first refresh after the frame's start, which Next may have held back.
 	period := time.Duration(max(refresh.Period, float64(time.Millisecond)))
 	refreshes := max(s.last-p.display.lastReady+offset, 0)/period + 1

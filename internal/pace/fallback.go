@@ -39,10 +39,6 @@ type fallback struct {
 func (p *Pacer) watchForBlocking(busy, now time.Duration, wait Wait, lastRhythm float64) {
 	s, d, f := &p.schedule, &p.display, &p.display.fallback
 	blocked := busy >= blockingTime || p.hintsAtFastDisplay() && busy >= p.settings.Hint*9/10
-	if !f.on && blocked {
-		f.streak = 0
-		return
-	}
 	// A host that sleeps until Due is keeping our cap, not the display's pace.
 	if late := exact.SubClamped(now, p.Due()); !wait.ByNext && late >= 0 && late <= s.window {
 		blocked = false

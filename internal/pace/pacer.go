@@ -48,6 +48,9 @@ func (p *Pacer) VSync() bool { return p.settings.VSync }
 // Cap returns the period of the cap that the game set, or zero.
 func (p *Pacer) Cap() exact.Duration { return p.settings.Cap }
 
+// Capped reports whether a cap is in force.
+func (p *Pacer) Capped() bool { return p.schedule.capped() }
+
 // Period returns that of the cap in force, or zero.
 func (p *Pacer) Period() exact.Duration { return p.schedule.period }
 
@@ -72,6 +75,14 @@ type Wait struct {
 	ByNext bool
 	Length time.Duration
 	Late   time.Duration // of the wake-up
+}
+
+// LateOr returns how late Next woke, or for any other host, lateCall.
+func (w Wait) LateOr(lateCall time.Duration) time.Duration {
+	if w.ByNext {
+		return w.Late
+	}
+	return lateCall
 }
 
 // A Call is a host's offer to begin a frame.
@@ -125,25 +136,21 @@ func (p *Pacer) Restart(now time.Duration) {
 	p.display = display{lastReady: now, fallback: p.display.fallback}
 }
 
-// KeepTickEachFrame delays the deadline until a tick is due, at equal rates. A
-// late frame may have run the next frame's tick, and waiting for the one after
-// keeps each frame that is on time at exactly one.
-func (p *Pacer) KeepTickEachFrame(untilTick exact.Duration) {
-	if p.settings.TickEachFrame {
-		p.schedule.notBefore(untilTick)
-	}
-}
+// TickEachFrame reports whether frames and fixed ticks go at the same pace.
+func (p *Pacer) TickEachFrame() bool { return p.settings.TickEachFrame }
 
-// Overran says whether a frame that kept passed took in more than was planned
-// for it, and whether there was a plan at all. A tick lasts step.
-func (p *Pacer) Overran(call Call, passed, step time.Duration, refresh smooth.Refresh) (overran, planned bool) {
+// WaitForTick delays the deadline until a tick is due. At equal rates, a late
+// frame may have run the next frame's tick, and waiting for the one after keeps
+// each frame that is on time at exactly one.
+func (p *Pacer) WaitForTick(untilTick exact.Duration) { p.schedule.notBefore(untilTick) }
+
+// Overran reports whether a frame that was so late, and kept passed, took in more
+// time than its cap or the display planned, and more than a tick's step.
+func (p *Pacer) Overran(late, passed, step time.Duration, refresh smooth.Refresh) bool {
 	s := &p.schedule
 	expected := max(s.period.Whole, step)
-	switch {
-	case refresh.Grip != smooth.Loose && (refresh.Period <= slowestDisplay || !s.capped()):
-		return passed-passed/3 > max(expected, time.Duration(refresh.Period)), true
-	case s.capped():
-		return call.Late > s.window && passed > expected+s.window, true
+	if refresh.Grip != smooth.Loose && (refresh.Period <= slowestDisplay || !s.capped()) {
+		return 2*passed > 3*max(expected, time.Duration(refresh.Period))
 	}
-	return false, false
+	return late > s.window && passed > expected+s.window
 }

@@ -54,20 +54,20 @@ func newEvidence(period float64) evidence {
 func (e *evidence) noise() float64 { return atLeast(e.wobble, leastNoise) }
 
 // gauge takes an interval's excess over whole refreshes.
-func (e *evidence) gauge(excess float64) {
+func (e *evidence) gauge(excess, noise float64) {
 	weight := 1.0 / wobbleMemory
 	if e.frames < wobbleMemory {
 		e.frames++
 		weight = 1 / e.frames
 	}
-	e.wobble += (clamp(math.Abs(excess), 0, widestExcess*e.noise()) - e.wobble) * weight
+	e.wobble += (clamp(math.Abs(excess), 0, widestExcess*noise) - e.wobble) * weight
 }
 
 // weigh takes how far a timestamp moved from the line. A young line has a large
 // gain, and its errors are forgotten as fast as it mends them.
-func (e *evidence) weigh(moved, gain float64) {
+func (e *evidence) weigh(moved, gain, noise float64) {
 	e.wander = e.wander*(1-atLeast(gain, 1.0/wanderMemory)) + moved
-	e.score = clamp(e.score+neutralWander-math.Abs(e.wander)/e.noise(), leastScore, mostScore)
+	e.score = clamp(e.score+neutralWander-math.Abs(e.wander)/noise, leastScore, mostScore)
 }
 
 // drifting reports whether the timestamps are leaving the line for good.
@@ -77,7 +77,9 @@ func (e *evidence) drifting() bool { return math.Abs(e.wander) > widestWander*e.
 func (e *evidence) changeRate() { e.wander, e.score = 0, atLeast(e.score-changeCost, leastScore) }
 
 // trust is 1 for timestamps that follow a rhythm, and 0 for those that do not.
-func (e *evidence) trust() float64 { return clamp(1+e.score/fadeScore, 0, 1) }
-
-// convincing reports whether the score is that of so many good frames.
-func (e *evidence) convincing(frames int) bool { return e.score >= float64(frames) }
+func (e *evidence) trust() float64 {
+	if e.score >= 0 {
+		return 1
+	}
+	return atLeast(1+e.score/fadeScore, 0)
+}

@@ -44,6 +44,9 @@ func (r *recent) add(interval float64) {
 // full reports whether the intervals before the last were enough for a guess.
 func (r *recent) full() bool { return r.seen > recentSize }
 
+// noteOrdinary takes an interval of about one period.
+func (r *recent) noteOrdinary() { r.streak, r.repeats, r.surprise = 0, 0, max(r.surprise-1, 0) }
+
 // compare sets the last interval against whole periods.
 func (r *recent) compare(interval, period, noise float64) {
 	multiple := 1.0

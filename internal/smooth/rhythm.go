@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// mostLag is how far smoothed time may be from the clock. With what a Cadence
-	// holds back, game time stays within 20 ms of real time.
-	mostLag = 18 * float64(time.Millisecond)
+	// mostLag is how far smoothed time may be from the clock, with all that a Cadence
+	// holds back. It leaves room for a frame that starts a whole refresh late at 60 Hz.
+	mostLag = 19.5 * float64(time.Millisecond)
 
 	// Smoothed time may stray from the line by freeStray, which nobody can see.
 	// Beyond that it is drawn back: an excess of 5 ms by 10 µs a frame.
@@ -97,15 +97,17 @@ func (r *Rhythm) Observe(elapsed time.Duration, capped bool) {
 	}
 
 	noise := r.evidence.noise()
-	refreshes, tooEarly := r.count(interval, noise)
-	excess := interval - refreshes*r.line.period
-	r.recent.compare(interval, r.line.period, noise)
-	r.recent.noteSurprise(tooEarly || refreshes > 1 && math.Abs(excess) > r.line.period/5)
-	r.evidence.gauge(excess)
+	refreshes, excess, tooEarly := 1.0, interval-r.line.period, false
+	if math.Abs(excess) > widestMisfit*noise || math.Abs(excess) > r.line.period/8 || r.queue.long {
+		refreshes, excess, tooEarly = r.explain(interval, noise)
+	} else {
+		r.recent.noteOrdinary()
+	}
+	r.evidence.gauge(excess, noise)
 	if tooEarly {
 		r.line.move() // This delta stays as measured.
 	} else {
-		r.evidence.weigh(r.line.fit(excess, refreshes, noise), r.line.phaseGain)
+		r.evidence.weigh(r.line.fit(excess, refreshes, noise), r.line.phaseGain, noise)
 		r.smooth(excess)
 	}
 
@@ -117,15 +119,23 @@ func (r *Rhythm) Observe(elapsed time.Duration, capped bool) {
 	r.judge()
 }
 
-// count returns the refreshes to concede for an interval, and whether it ended
-// before the refresh that should have begun it, which shows the line to be wrong.
-func (r *Rhythm) count(interval, noise float64) (refreshes float64, tooEarly bool) {
-	margin, beyond := r.line.margin(noise), interval-r.line.period
+// explain looks into an interval that is not plainly one refresh. It returns the
+// refreshes to concede, what is left over, and whether the interval ended before
+// the refresh that should have begun it, which shows the line to be wrong.
+func (r *Rhythm) explain(interval, noise float64) (refreshes, excess float64, tooEarly bool) {
+	period, margin, afterLong := r.line.period, r.line.margin(noise), r.queue.long
 	refreshes = 1
-	if beyond > margin || r.queue.long {
-		refreshes = r.queue.reconsider(r.line.count(interval, margin), beyond, margin, mostLag-r.lag)
+	if interval > period+margin || afterLong {
+		refreshes = r.queue.reconsider(r.line.count(interval, margin), interval-period, margin, mostLag-r.lag)
 	}
-	return refreshes, beyond < -margin && r.line.offset+beyond < -margin
+	if afterLong && math.Abs(r.line.offset+interval) < margin {
+		refreshes = 0 // The refresh conceded to the last frame was this one's.
+	}
+	excess = interval - refreshes*period
+	tooEarly = interval < period-margin && r.line.offset+excess < -margin
+	r.recent.compare(interval, period, noise)
+	r.recent.noteSurprise(tooEarly || refreshes > 1 && math.Abs(excess) > period/5)
+	return refreshes, excess, tooEarly
 }
 
 // smooth moves smoothed time on by whole refreshes, which the interval exceeded
@@ -162,18 +172,19 @@ func (r *Rhythm) restart() {
 
 // judge sets the grip.
 func (r *Rhythm) judge() {
-	needed := framesToLock
-	if r.line.near(r.hint) {
-		needed /= 2
-	}
 	switch {
 	case r.trust() == 0:
 		r.grip = Loose
-	case r.line.age >= needed && r.evidence.convincing(needed):
+	case r.proven(framesToLock) || r.proven(framesToLock/2) && r.line.near(r.hint):
 		r.grip, r.lockedPeriod = Locked, r.line.period
 	default:
 		r.grip = Following
 	}
+}
+
+// proven reports whether the line has held for so many frames.
+func (r *Rhythm) proven(frames int) bool {
+	return r.line.age >= frames && r.evidence.score >= float64(frames)
 }
 
 // clamp and atLeast are several times quicker than min and max, which must
