@@ -1,8 +1,11 @@
 package gameloop_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -68,4 +71,31 @@ func BenchmarkStats(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkFrameBesideStats reports the cost of a frame while another goroutine
+// keeps ranking the largest window, which takes about a millisecond.
+func BenchmarkFrameBesideStats(b *testing.B) {
+	r := started(b, Config{FrameRate: Unlimited, StatsWindow: 1 << 16})
+	for range 1 << 16 {
+		r.after(16*ms + rand.N(ms))
+	}
+	ctx, stop := context.WithCancel(b.Context())
+	var reader sync.WaitGroup
+	reader.Go(func() {
+		for ctx.Err() == nil {
+			r.Stats()
+		}
+	})
+	var costs []time.Duration
+	for b.Loop() {
+		time.Sleep(100 * us)
+		began := time.Now()
+		r.after(16*ms + rand.N(ms))
+		costs = append(costs, time.Since(began))
+	}
+	stop()
+	reader.Wait()
+	slices.Sort(costs)
+	b.ReportMetric(float64(costs[len(costs)*99/100].Microseconds()), "p99-µs")
 }

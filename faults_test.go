@@ -235,3 +235,14 @@ func TestNoBurstWhenTheRateRisesDuringALongWait(t *testing.T) {
 		near(t, "Time + Dropped", r.frame.Time+r.dropped, 900*ms, 1)
 	}
 }
+
+func TestAlphaSurvivesAVariableStepInAPause(t *testing.T) {
+	r := started(t, Config{TickRate: Hz(10), FrameRate: Unlimited})
+	r.at(70 * ms)
+	r.Pause()
+	for _, variable := range []bool{true, false} {
+		r.SetVariable(variable)
+		r.after(10 * ms)
+	}
+	equal(t, "Alpha", r.frame.Alpha, 0.7)
+}

@@ -1,6 +1,8 @@
 package gameloop_test
 
 import (
+	"bytes"
+	"encoding/gob"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -111,4 +113,19 @@ func TestPrecisionText(t *testing.T) {
 		equal(t, "precision", got, want)
 	}
 	equal(t, "an unknown name is refused", new(Precision).UnmarshalText([]byte("max")) != nil, true)
+}
+
+func TestRateSurvivesGob(t *testing.T) {
+	type save struct {
+		Rate  Rate
+		Timer Timer
+	}
+	for _, rate := range []Rate{{}, Unlimited, Hz(59.94), Ratio(4194304, 70224), Every(time.Hour)} {
+		var file bytes.Buffer
+		var loaded save
+		saved := save{rate, Repeat(time.Second)}
+		must(t, gob.NewEncoder(&file).Encode(saved))
+		must(t, gob.NewDecoder(&file).Decode(&loaded))
+		equal(t, "the save", loaded, saved)
+	}
 }

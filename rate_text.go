@@ -116,6 +116,12 @@ func (r Rate) MarshalText() ([]byte, error) {
 // UnmarshalText implements [encoding.TextUnmarshaler] with [ParseRate].
 func (r *Rate) UnmarshalText(text []byte) error { return r.Set(string(text)) }
 
+// GobEncode implements [encoding/gob.GobEncoder] with the rate's text.
+func (r Rate) GobEncode() ([]byte, error) { return r.MarshalText() }
+
+// GobDecode implements [encoding/gob.GobDecoder].
+func (r *Rate) GobDecode(text []byte) error { return r.UnmarshalText(text) }
+
 // UnmarshalJSON accepts a number as well as a string.
 func (r *Rate) UnmarshalJSON(data []byte) error {
 	text := string(data)

@@ -81,3 +81,13 @@ func TestTPSCountsOnlyTicksThatRun(t *testing.T) {
 	}
 	equal(t, "TPS while ticks are ignored", r.Stats().TPS, 0)
 }
+
+func TestLateIsMeasuredForAHostThatCallsBack(t *testing.T) {
+	r := started(t, Config{FrameRate: Hz(50)})
+	var late []time.Duration
+	r.Observe(func(timing Timing) { late = append(late, timing.Late) })
+	for _, now := range []time.Duration{23 * ms, 39 * ms, 60*ms + 500*us} {
+		r.at(now)
+	}
+	equal(t, "Late", [3]time.Duration(late), [3]time.Duration{3 * ms, 0, 500 * us})
+}

@@ -6,6 +6,7 @@ package gameloop_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
@@ -153,16 +154,18 @@ func usage() (descriptors, goroutines int, heap int64) {
 
 func TestLoopIsLight(t *testing.T) {
 	const count = 2000
-	loops := make([]*Loop, count)
-	descriptors, goroutines, heap := usage()
-	for i := range loops {
-		loops[i] = mustNew(t, Config{VSync: i%2 == 0})
-		loops[i].AdvanceTo(0)
+	for _, vsync := range []bool{false, true} {
+		loops := make([]*Loop, count)
+		descriptors, goroutines, heap := usage()
+		for i := range loops {
+			loops[i] = mustNew(t, Config{VSync: vsync})
+			loops[i].AdvanceTo(0)
+		}
+		moreDescriptors, moreGoroutines, moreHeap := usage()
+		equal(t, "opened or started anything", moreDescriptors > descriptors || moreGoroutines > goroutines, false)
+		near(t, fmt.Sprint("bytes in a loop with VSync ", vsync), (moreHeap-heap)/count, 1024, 1024)
+		runtime.KeepAlive(loops)
 	}
-	moreDescriptors, moreGoroutines, moreHeap := usage()
-	equal(t, "opened or started anything", moreDescriptors > descriptors || moreGoroutines > goroutines, false)
-	near(t, "bytes in a loop", (moreHeap-heap)/count, 1000, 1000)
-	runtime.KeepAlive(loops)
 }
 
 func TestDroppedLoopsLeakNothing(t *testing.T) {

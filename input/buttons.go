@@ -23,7 +23,6 @@ type Buttons[B comparable] struct {
 	queue   Queue[change[B]]
 	held    []B // as of the last change queued; each has room kept for its release
 	refused []B // still held, and waiting for room
-	last    time.Duration
 	pushed  bool
 	dropped int64
 
@@ -49,16 +48,15 @@ func (b *Buttons[B]) Push(at time.Duration, button B, down bool) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !b.pushed {
-		b.pushed, b.last, b.queue.Capacity = true, at, max(capacityOr(b.Capacity), 2)
+		b.pushed, b.queue.Capacity = true, max(capacityOr(b.Capacity), 2)
 	}
-	b.last = max(b.last, at)
 	switch {
 	case !down:
-		b.release(button)
+		b.release(at, button)
 	case slices.Contains(b.held, button):
 	case slices.Contains(b.refused, button):
 		return false
-	case !b.press(button):
+	case !b.press(at, button):
 		if b.dropped++; len(b.refused) < b.queue.Capacity {
 			b.refused = append(b.refused, button)
 		}
@@ -77,7 +75,7 @@ func (b *Buttons[B]) ReleaseAll() {
 	defer b.mu.Unlock()
 	b.refused = b.refused[:0]
 	for len(b.held) > 0 {
-		b.release(b.held[0])
+		b.release(earliest, b.held[0])
 	}
 }
 
@@ -88,19 +86,19 @@ func (b *Buttons[B]) Dropped() int64 {
 	return b.dropped
 }
 
-func (b *Buttons[B]) press(button B) bool {
+func (b *Buttons[B]) press(at time.Duration, button B) bool {
 	if b.queue.Len()+len(b.held)+2 > b.queue.Capacity {
 		return false
 	}
 	b.held = append(b.held, button)
-	return b.queue.Push(b.last, change[B]{button, true})
+	return b.queue.Push(b.queue.notBeforeLast(at), change[B]{button, true})
 }
 
-func (b *Buttons[B]) release(button B) {
+func (b *Buttons[B]) release(at time.Duration, button B) {
 	b.refused = without(b.refused, button)
 	if slices.Contains(b.held, button) {
 		b.held = without(b.held, button)
-		b.queue.Push(b.last, change[B]{button, false})
+		b.queue.Push(b.queue.notBeforeLast(at), change[B]{button, false})
 	}
 }
 
@@ -117,6 +115,7 @@ func (b *Buttons[B]) Update(tick gameloop.Tick) {
 		}
 	}
 	b.seen, b.skipped = b.seen[:0], false
+	b.queue.reach(tick.To)
 	b.apply(tick.To)
 }
 
@@ -142,7 +141,7 @@ func (b *Buttons[B]) apply(end time.Duration) {
 		return true
 	}
 	b.queue.until(end, take)
-	for len(b.refused) > 0 && b.press(b.refused[0]) {
+	for len(b.refused) > 0 && b.press(earliest, b.refused[0]) {
 		b.refused = slices.Delete(b.refused, 0, 1)
 		b.queue.until(end, take)
 	}

@@ -196,3 +196,35 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 	}), "0")
 	want(t, seen, "303")
 }
+
+func TestInputIsHeardAfterTheClockGoesBack(t *testing.T) {
+	for _, waiting := range []bool{false, true} {
+		loop, clock := newLoop(t, 60, gameloop.Rate{})
+		var keys input.Buttons[rune]
+		var events input.Queue[rune]
+		var seen []rune
+		push := func(key rune) {
+			keys.Push(loop.Now(), key, true)
+			events.Push(loop.Now(), key)
+		}
+		run := func(d time.Duration) {
+			for range clock.Run(loop, d) {
+				for tick := range loop.Ticks() {
+					keys.Update(tick)
+					seen = slices.AppendSeq(seen, events.Events(tick))
+				}
+			}
+		}
+		run(20 * time.Second)
+		if push('a'); !waiting {
+			run(20 * ms)
+		}
+		clock.Advance(-10 * time.Second)
+		loop.AdvanceTo(loop.Now())
+		push('b')
+		run(17 * ms)
+		slices.Sort(seen)
+		want(t, string(seen), "ab")
+		want(t, string(slices.Collect(keys.Held())), "ab")
+	}
+}

@@ -26,6 +26,8 @@ type Queue[E any] struct {
 	ring        []stamped[E]
 	first, size int
 	dropped     int64
+	reached     time.Duration // the To of the last tick, if ticked
+	ticked      bool
 }
 
 type stamped[E any] struct {
@@ -66,9 +68,13 @@ func (q *Queue[E]) Push(at time.Duration, event E) bool {
 func (q *Queue[E]) PushNext(event E) bool { return q.Push(earliest, event) }
 
 // Events removes and yields the events up to the end of tick, in order of time
-// and then of arrival. After a break, the rest wait for the next call.
+// and then of arrival. After a break, the rest wait for the next call. If the
+// clock has gone back, every event that waits is due.
 func (q *Queue[E]) Events(tick gameloop.Tick) iter.Seq[E] {
-	return func(yield func(E) bool) { q.until(tick.To, yield) }
+	return func(yield func(E) bool) {
+		q.reach(tick.To)
+		q.until(tick.To, yield)
+	}
 }
 
 // Drain removes and yields every event now, for a pause menu to read or throw away.
@@ -88,6 +94,29 @@ func (q *Queue[E]) Dropped() int64 {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	return q.dropped
+}
+
+// reach notes the end of a tick. If that is before the last one's, the clock has
+// gone back, and no event may wait for it to return.
+func (q *Queue[E]) reach(to time.Duration) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.ticked && to < q.reached {
+		for i := range q.size {
+			q.slot(i).at = min(q.slot(i).at, to)
+		}
+	}
+	q.reached, q.ticked = to, true
+}
+
+// notBeforeLast returns at, or the time of the last event if that is later.
+func (q *Queue[E]) notBeforeLast(at time.Duration) time.Duration {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.size == 0 {
+		return at
+	}
+	return max(at, q.slot(q.size-1).at)
 }
 
 // until yields no more events than were waiting, so a flood cannot hold a tick.

@@ -4,6 +4,7 @@ package meter
 
 import (
 	"time"
+	"unsafe"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
 )
@@ -38,6 +39,9 @@ type Meter struct {
 	ringEnd int       // where the next length goes
 	wrapped bool
 }
+
+// HotBytes is how much of the start of a Meter most frames use.
+const HotBytes = unsafe.Offsetof(Meter{}.older)
 
 // Work is how a frame was spent.
 type Work struct {

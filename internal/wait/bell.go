@@ -35,7 +35,7 @@ type bell struct {
 
 // open falls back on Go's timers where the system's is missing or refused.
 func (b *bell) open(system func() (alarm, error)) {
-	if openAlarms.Add(1) <= mostAlarms {
+	if openAlarms.Add(1) <= mostAlarms && !fakeTime {
 		if a, err := system(); err == nil {
 			b.replace(a, true)
 			return

@@ -28,6 +28,9 @@ var (
 
 // usable leaves out the stages that this system lacks.
 func (s Spin) usable() Spin {
+	if fakeTime {
+		return NoSpin
+	}
 	if !canHold {
 		s.lead = nil
 	}

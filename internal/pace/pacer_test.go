@@ -1,0 +1,122 @@
+package pace
+
+import (
+	"testing"
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/smooth"
+)
+
+const (
+	us = time.Microsecond
+	ms = time.Millisecond
+)
+
+func equal[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s = %v, want %v", what, got, want)
+	}
+}
+
+// started returns a pacer whose first frame was at time zero.
+func started(settings Settings) *Pacer {
+	p := new(Pacer)
+	p.Configure(settings)
+	p.Restart(0)
+	return p
+}
+
+// begin begins a frame with no display, and returns the time that it counts as.
+func begin(p *Pacer, now time.Duration) time.Duration {
+	return p.Begin(p.Place(now), Wait{}, smooth.Refresh{}).Whole
+}
+
+func TestDeadlines(t *testing.T) {
+	p := started(Settings{Cap: exact.Of(10 * ms)})
+	for _, c := range []struct{ now, counted, due time.Duration }{
+		{11 * ms, 10 * ms, 20 * ms}, // on time
+		{25 * ms, 15 * ms, 30 * ms}, // late, to be repaid
+		{30 * ms, 5 * ms, 40 * ms},
+		{53 * ms, 23 * ms, 63 * ms}, // a whole period late
+	} {
+		equal(t, "time counted", begin(p, c.now), c.counted)
+		equal(t, "Due", p.Due(), c.due)
+	}
+}
+
+func TestFrameAWholePeriodLateIsNotMadeUpForWhateverTheRounding(t *testing.T) {
+	p := started(Settings{Cap: sixty})
+	begin(p, 2*sixty.Whole-1)
+	equal(t, "Due", p.Due(), 3*sixty.Whole-1)
+}
+
+func TestPlacingACallChangesNothing(t *testing.T) {
+	p := started(Settings{Cap: exact.Of(20 * ms)})
+	before := *p
+	equal(t, "a quarter period early", p.TooEarly(p.Place(15*ms), smooth.Refresh{}), false)
+	equal(t, "earlier", p.TooEarly(p.Place(15*ms-1), smooth.Refresh{}), true)
+	equal(t, "before the last frame", p.TooEarly(p.Place(-ms), smooth.Refresh{}), false)
+	equal(t, "the pacer", *p, before)
+}
+
+// call is a host that comes back at now and begins a frame.
+func call(p *Pacer, now time.Duration, lastRhythm time.Duration) {
+	p.Hear(now, Wait{}, float64(lastRhythm))
+	begin(p, now)
+}
+
+func TestFallbackCapIsTheBestKnownRate(t *testing.T) {
+	for _, c := range []struct{ found, hint, want time.Duration }{
+		{7 * ms, 10 * ms, 7 * ms}, {0, 10 * ms, 10 * ms}, {0, 0, sixty.Whole}, {100 * ms, 0, 20 * ms}, {0, time.Second, sixty.Whole},
+	} {
+		p := started(Settings{VSync: true, MayFallBack: true, Hint: c.hint})
+		for i := range time.Duration(callsToEngage) {
+			equal(t, "Capped", p.Capped(), false)
+			call(p, (i+1)*100*us, c.found)
+		}
+		equal(t, "the cap", p.Period().Whole, c.want)
+	}
+}
+
+func TestHostThatSleepsUntilDueKeepsTheFallbackCap(t *testing.T) {
+	p := started(Settings{VSync: true, MayFallBack: true})
+	for i := range time.Duration(callsToEngage) {
+		call(p, (i+1)*100*us, 0)
+	}
+	for range 100 {
+		call(p, p.Due()+ms, 0)
+		equal(t, "Capped", p.Capped(), true)
+	}
+	for range callsToRelease {
+		call(p, p.LastFrame()+25*ms, 0)
+	}
+	equal(t, "Capped once it blocks", p.Capped(), false)
+}
+
+func TestHoldKeepsTheSlackThatItSettledOn(t *testing.T) {
+	const period, bend = 32 * ms, 100 * us
+	var h hold
+	equal(t, "the first move, to just after a refresh", h.steer(10*ms, period, bend), 24*ms)
+	for range settleFrames {
+		equal(t, "while it settles", h.steer(18*ms, period, bend), 0)
+	}
+	equal(t, "after a hitch", h.steer(-9*ms, period, bend), 0)
+	equal(t, "with less slack", h.steer(18*ms-64*us, period, bend), us)
+	for range giveUpFrames {
+		equal(t, "with much more", h.steer(30*ms, period, bend), -bend)
+	}
+	for range 2 * settleFrames {
+		equal(t, "once it has given up", h.steer(30*ms, period, bend), 0)
+	}
+}
+
+func TestHoldStopsWaitingForADisplayAsSlowAsTheCap(t *testing.T) {
+	const period = 16 * ms
+	h, moved := hold{aligned: true}, time.Duration(0)
+	for range settleFrames {
+		moved += h.steer(ms, period, 0)
+	}
+	equal(t, "moved", moved, -2*ms)
+}

@@ -1,0 +1,135 @@
+package smooth
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/exact"
+)
+
+const (
+	us = time.Microsecond
+	ms = time.Millisecond
+)
+
+func near(t *testing.T, what string, got, want, tolerance time.Duration) {
+	t.Helper()
+	if (got - want).Abs() > tolerance {
+		t.Fatalf("%s = %v, want %v ± %v", what, got, want, tolerance)
+	}
+}
+
+// observe gives r the intervals so many times over, and returns the last smoothed delta.
+func observe(r *Rhythm, times int, intervals ...time.Duration) (delta time.Duration) {
+	for range times {
+		for _, interval := range intervals {
+			before := r.Refresh().Lag
+			r.Observe(interval, false)
+			delta = interval + before - r.Refresh().Lag
+		}
+	}
+	return delta
+}
+
+// locked returns a rhythm that has followed 100 Hz, with some jitter.
+func locked(t *testing.T) *Rhythm {
+	t.Helper()
+	r := new(Rhythm)
+	if observe(r, 200, 10300*us, 9500*us, 10200*us); r.Refresh().Grip != Locked {
+		t.Fatalf("it did not lock: %+v", r.Refresh())
+	}
+	return r
+}
+
+func TestJitterIsTakenOut(t *testing.T) {
+	near(t, "delta", observe(locked(t), 1, 10400*us), 10*ms, 5*us)
+}
+
+func TestMissedRefreshIsConcededAtOnce(t *testing.T) {
+	near(t, "delta", observe(locked(t), 1, 20200*us), 20*ms, 5*us)
+}
+
+func TestLateStartIsNotAMissedRefresh(t *testing.T) {
+	near(t, "delta", observe(locked(t), 1, 17*ms), 10*ms, 5*us)
+}
+
+func TestHostTeachesWhatALongIntervalMeans(t *testing.T) {
+	r := locked(t)
+	near(t, "the first long one", observe(r, 1, 19500*us), 20*ms, 5*us)
+	near(t, "the short one that makes up for it", observe(r, 1, 500*us), 0, 5*us)
+	observe(r, 10, 10*ms)
+	near(t, "the next long one", observe(r, 1, 19500*us), 10*ms, 5*us)
+	near(t, "and its short one", observe(r, 1, 500*us), 10*ms, 5*us)
+	observe(r, mostHabit, 20*ms, 10*ms, 10*ms)
+	near(t, "after some that were not made up for", observe(r, 1, 20*ms), 20*ms, 5*us)
+}
+
+func TestLastingChangeOfLatencyLeavesThePeriodAlone(t *testing.T) {
+	r := locked(t)
+	observe(r, 1, 14*ms)
+	observe(r, 10, 10300*us, 9500*us, 10200*us)
+	near(t, "period", time.Duration(r.Refresh().Period), 10*ms, us)
+	near(t, "offset", r.Offset(), 0, 500*us)
+	observe(r, 1000, 10300*us, 9500*us, 10200*us)
+	near(t, "lag, once it is paid back", r.Refresh().Lag, 0, 2500*us)
+}
+
+func TestNewRateIsTakenUp(t *testing.T) {
+	for period, frames := range map[time.Duration]int{7 * ms: 6, 13 * ms: 6, 20 * ms: 17, 15 * ms: 12, 10400 * us: 25} {
+		r := locked(t)
+		observe(r, frames, period)
+		near(t, "period", time.Duration(r.Refresh().Period), period, 100*us)
+	}
+}
+
+func TestHintKeepsTheRateOfAGameThatTakesEverySecondRefresh(t *testing.T) {
+	r := locked(t)
+	r.Hint(float64(10 * ms))
+	observe(r, 100, 20*ms)
+	near(t, "period", time.Duration(r.Refresh().Period), 10*ms, 10*us)
+}
+
+func TestRoughSpellGivesBackThePeriodThatWasLockedTo(t *testing.T) {
+	r := locked(t)
+	for range 2 {
+		observe(r, 1, 14*ms, 14*ms, 14*ms, 14*ms, 14*ms, 10200*us, 10200*us, 10200*us, 10200*us, 10200*us)
+		near(t, "period", time.Duration(r.Refresh().Period), 10*ms, 40*us)
+	}
+}
+
+func TestFreeRunningFramesAreLeftAlone(t *testing.T) {
+	r := new(Rhythm)
+	for i := range 600 {
+		interval := 12*ms + time.Duration(float64(3*ms)*math.Sin(float64(i)/9))
+		if delta := observe(r, 1, interval); i > 200 {
+			near(t, "delta", delta, interval, 0)
+		}
+	}
+}
+
+func TestVerySlowFramesHaveNoRhythm(t *testing.T) {
+	near(t, "delta", observe(new(Rhythm), 100, 210*ms, 190*ms), 190*ms, 0)
+}
+
+func TestCadenceKeepsGameTimeOffATicksEdge(t *testing.T) {
+	const step = 10 * ms
+	steady := Frames{Period: float64(step), Doubt: float64(us)}
+	for name, c := range map[string]struct {
+		frames                Frames
+		delta, progress, want time.Duration
+	}{
+		"in mid-tick":            {steady, 10500 * us, 5 * ms, 0},
+		"a second tick":          {steady, 10500 * us, 9900 * us, -400 * us},
+		"no tick":                {steady, 9500 * us, 100 * us, 400 * us},
+		"a missed refresh":       {steady, 20 * ms, 5 * ms, 0},
+		"too much to hold":       {steady, 19 * ms, 9900 * us, 0},
+		"unrelated rates":        {Frames{Period: float64(12 * ms)}, 9500 * us, 100 * us, 0},
+		"a drift that must tell": {Frames{Period: float64(10010 * us)}, 10010 * us, 9995 * us, 0},
+		"far behind already":     {Frames{Period: float64(step), Lag: mostLag}, 10500 * us, 9900 * us, 0},
+	} {
+		var cadence Cadence
+		cadence.Configure(Settings{Speed: 1})
+		near(t, name, time.Duration(cadence.Adjust(float64(c.delta), c.frames, exact.Of(step), float64(c.progress))), c.want, us)
+	}
+}

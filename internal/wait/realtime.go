@@ -1,0 +1,5 @@
+//go:build !faketime
+
+package wait
+
+const fakeTime = false
