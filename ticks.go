@@ -28,7 +28,7 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 		carry := l.stepper.Carry(next)
 		from, to := l.stepper.Stretch(next)
 		l.stepper.Consume(next, to)
-		l.stopwatch.CountTick()
+		l.stopwatch.CountTicks(1)
 		l.ticksRun.Add(1)
 		more = yield(Tick{Index: next.Index, Delta: next.Delta, Time: next.End.Whole, From: from, To: to, Carry: carry})
 		if l.pauses.Load() != pauses && l.Paused() {
@@ -37,5 +37,22 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 	}
 	if timed {
 		l.stopwatch.Add(l.clock.Now() - began)
+	}
+}
+
+// CountTicks takes the place of [Loop.Ticks] under a host that runs ticks by a clock
+// of its own, as Ebitengine does. The ticks that are due count as run, so game time
+// goes on, while [Stats], [Timing] and recordings show the count that the host ran
+// in this frame and the time that they took. Only the driver may call it.
+func (l *Loop) CountTicks(count int64, took time.Duration) {
+	for l.stepper.Ready() {
+		next := l.stepper.Next()
+		_, to := l.stepper.Stretch(next)
+		l.stepper.Consume(next, to)
+	}
+	l.stopwatch.CountTicks(count)
+	l.ticksRun.Add(count)
+	if l.stopwatch.Timing() {
+		l.stopwatch.Add(took)
 	}
 }

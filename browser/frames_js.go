@@ -4,9 +4,17 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"time"
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/internal/host"
+)
+
+// A page that is not hidden, yet has had no animation frame through this many
+// timers in a row, counts as hidden. One could be the doing of a long script.
+const (
+	missesToHide = 2
+	missLength   = 125 * time.Millisecond
 )
 
 // Config adjusts Frames. The zero value pauses a hidden page.
@@ -16,8 +24,9 @@ type Config struct {
 	// Unfocused applies while the page is visible but does not have the focus.
 	Unfocused gameloop.Background
 
-	// Hidden applies while the page cannot be seen. The default is Unfocused,
-	// or else BackgroundPause, as browsers stop a hidden page's frames.
+	// Hidden applies while the page cannot be seen, and while it gets no animation
+	// frames, as in an iframe that is scrolled out of view. The default is
+	// Unfocused, or else BackgroundPause.
 	Hidden gameloop.Background
 }
 
@@ -43,6 +52,7 @@ func Frames(ctx context.Context, loop *gameloop.Loop, config Config) iter.Seq2[g
 				if !d.turn() {
 					return
 				}
+				loop.BeginWait()
 			}
 		}
 	}
@@ -53,12 +63,18 @@ type driver struct {
 	config Config
 	pacer  host.Pacer
 	yield  func(gameloop.Frame, bool) bool
+	misses int // timers since the last animation frame
 }
 
+func (d *driver) hidden() bool { return d.page.hidden() || d.misses >= missesToHide }
+
 func (d *driver) request() {
-	switch {
-	case !d.page.hidden():
+	if !d.page.hidden() {
 		d.page.requestFrame()
+	}
+	switch {
+	case !d.hidden():
+		d.page.requestTimer(missLength)
 	case d.config.Hidden != gameloop.BackgroundPause:
 		d.page.requestTimer(d.pacer.Interval(d.config.Hidden))
 	}
@@ -67,9 +83,13 @@ func (d *driver) request() {
 // turn answers one callback, and reports whether the game goes on.
 func (d *driver) turn() bool {
 	now, isFrame := d.page.take()
+	d.misses = min(d.misses+1, missesToHide)
+	if isFrame || d.page.hidden() {
+		d.misses = 0
+	}
 	// Asking first keeps the frames coming even if the body blocks for a while.
 	d.request()
-	if d.page.hidden() {
+	if d.hidden() {
 		return d.pacer.Turn(now, d.config.Hidden, func(frame gameloop.Frame, _ bool) bool {
 			return d.config.Hidden == gameloop.BackgroundPause || d.yield(frame, false)
 		})

@@ -61,13 +61,21 @@ func play(t *testing.T, config gameloop.Config, policies browser.Config) *game {
 	}()
 	g.stop = func() { cancel(); <-done }
 	t.Cleanup(func() { g.stop(); g.page.Call("restore") })
-	runtime.Gosched()
+	settle()
 	return g
+}
+
+// settle lets the game run until it waits. Now and then the runtime resumes a
+// goroutine that has yielded ahead of the others, so once is not enough.
+func settle() {
+	for range 3 {
+		runtime.Gosched()
+	}
 }
 
 func (g *game) fire(callback string, milliseconds int) {
 	g.page.Call("fire", callback, milliseconds)
-	runtime.Gosched()
+	settle()
 }
 
 func (g *game) setHidden(hidden bool, milliseconds int) {
@@ -144,4 +152,30 @@ func TestHiddenPageKeepsTickingWhenWokenOnceASecond(t *testing.T) {
 		g.fire("timer", (second+1)*1000)
 	}
 	g.want(t, "100 ticks, 1 draws, 5s")
+}
+
+func TestPageThatGetsNoFramesCountsAsHidden(t *testing.T) {
+	for policy, want := range map[gameloop.Background]string{
+		gameloop.BackgroundTick: "20 ticks, 1 draws, 1s", gameloop.BackgroundPause: "0 ticks, 1 draws, 0s",
+	} {
+		t.Run(policy.String(), func(t *testing.T) {
+			g := play(t, gameloop.Config{TickRate: gameloop.Hz(20)}, browser.Config{Hidden: policy})
+			g.fire("frame", 0)
+			for now := 125; now <= 1000 && !g.page.Get("timer").IsNull(); now += 125 {
+				g.fire("timer", now)
+			}
+			g.want(t, want)
+			if g.fire("frame", 1010); g.draws != 2 || g.last.Dropped > 0 {
+				t.Errorf("back in view: %d draws, %+v", g.draws, g.last)
+			}
+		})
+	}
+}
+
+func TestOneLongScriptDoesNotHideThePage(t *testing.T) {
+	g := play(t, gameloop.Config{TickRate: gameloop.Hz(20)}, browser.Config{})
+	g.fire("frame", 0)
+	g.fire("timer", 195)
+	g.fire("frame", 200)
+	g.want(t, "4 ticks, 2 draws, 200ms")
 }

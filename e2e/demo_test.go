@@ -1,12 +1,9 @@
 package e2e
 
 import (
-	"encoding/csv"
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 )
@@ -22,43 +19,8 @@ func summaryOf(t *testing.T, out string) (s summary) {
 	return s
 }
 
-// A recording is a file that the demo is still writing.
-type recording struct {
-	t    *testing.T
-	path string
-	seen int
-}
-
-// A frame gives a row's number in the named column.
-type frame func(column string) float64
-
-// await waits for count new frames in a row of which ok holds.
-func (r *recording) await(what string, count int, ok func(frame) bool) {
-	r.t.Helper()
-	eventually(r.t, func() error {
-		data, err := os.ReadFile(r.path)
-		must(r.t, err)
-		rows, err := csv.NewReader(strings.NewReader(string(data[:strings.LastIndex(string(data), "\n")+1]))).ReadAll()
-		must(r.t, err)
-		for i, streak := r.seen+1, 0; i < len(rows); i++ {
-			if streak++; !ok(func(column string) float64 {
-				value, err := strconv.ParseFloat(rows[i][slices.Index(rows[0], column)], 64)
-				must(r.t, err)
-				return value
-			}) {
-				streak = 0
-			}
-			if streak == count {
-				r.seen = i
-				return nil
-			}
-		}
-		return unless(false, "the recording does not show %s", what)
-	})
-}
-
 func TestDemoKeys(t *testing.T) {
-	r := &recording{t: t, path: filepath.Join(t.TempDir(), "demo.csv")}
+	r := &recording{tb: t, path: filepath.Join(t.TempDir(), "demo.csv")}
 	w := newDesktop(t).open("demo: .* FPS", build(t, "gameloop"), "demo", "--json", "--record", r.path)
 	w.shows("demo", green)
 	still := func(f frame) bool { return f("MsGameDelta") == 0 && f("Ticks") == 0 }
@@ -92,10 +54,10 @@ func TestDemoKeys(t *testing.T) {
 }
 
 func TestDemoCapsAndScaling(t *testing.T) {
-	r := &recording{t: t, path: filepath.Join(t.TempDir(), "demo.csv")}
+	r := &recording{tb: t, path: filepath.Join(t.TempDir(), "demo.csv")}
 	w := newDesktop(t).open("demo: .* FPS", build(t, "gameloop"), "demo", "--frame-rate", "4", "--record", r.path)
 	w.desktop.run("xdotool", "windowsize", w.id, "320", "200")
-	w.shows("demo-small", slate) // The graph, which is in view only once it is scaled.
+	w.shows("demo-small", overlayWait) // The overlay is in view only once the picture is scaled.
 	heldTo := func(ms float64) func(frame) bool {
 		return func(f frame) bool {
 			return f("MsInWait") > 0 && f("MsBetweenPresents") > ms*0.9 && f("MsBetweenPresents") < ms*1.1

@@ -12,7 +12,8 @@ import (
 	"testing"
 )
 
-// A desktop is a private X server with a window manager.
+// A desktop is a private X server with a window manager, which gives the focus
+// only when told to.
 type desktop struct {
 	tb      testing.TB
 	display string
@@ -22,8 +23,9 @@ func newDesktop(tb testing.TB) *desktop {
 	tb.Helper()
 	server := start(tb, "Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset")
 	d := &desktop{tb, "DISPLAY=:" + server.firstLine()}
-	ready := filepath.Join(tb.TempDir(), "ready")
-	d.start("openbox", "--startup", "touch "+ready)
+	ready, config := filepath.Join(tb.TempDir(), "ready"), filepath.Join(tb.TempDir(), "rc.xml")
+	must(tb, os.WriteFile(config, []byte(`<openbox_config xmlns="http://openbox.org/3.4/rc"><focus><focusNew>no</focusNew></focus></openbox_config>`), 0o600))
+	d.start("openbox", "--config-file", config, "--startup", "touch "+ready)
 	eventually(tb, func() error { _, err := os.Stat(ready); return err })
 	return d
 }
@@ -79,21 +81,25 @@ func (w *window) scan(format string, ok func() bool, values ...any) {
 	})
 }
 
-// shows waits until the window has a patch of about this color, and saves a picture.
-func (w *window) shows(name string, want color.RGBA) {
+// picture saves a screenshot, and returns it.
+func (w *window) picture(name string) []byte {
 	w.tb.Helper()
 	path := screenshotPath(w.tb, name+".png")
-	eventually(w.tb, func() error {
-		w.desktop.run("import", "-silent", "-window", w.id, path)
-		data, err := os.ReadFile(path)
-		must(w.tb, err)
-		return hasPatch(data, want)
-	})
+	w.desktop.run("import", "-silent", "-window", w.id, path)
+	data, err := os.ReadFile(path)
+	must(w.tb, err)
+	return data
+}
+
+// shows waits until the window has a patch of about this color.
+func (w *window) shows(name string, want color.RGBA) {
+	w.tb.Helper()
+	eventually(w.tb, func() error { return hasPatch(w.picture(name), want) })
 }
 
 var (
-	green = color.RGBA{R: 79, G: 214, B: 156}
-	slate = color.RGBA{R: 102, G: 117, B: 154}
+	green       = color.RGBA{R: 79, G: 214, B: 156}
+	overlayWait = color.RGBA{R: 102, G: 117, B: 154}
 )
 
 func hasPatch(picture []byte, want color.RGBA) error {

@@ -129,3 +129,11 @@ func TestRoomRecipe(t *testing.T) {
 		t.Errorf("%d ticks, %v", ticks, err)
 	}
 }
+
+func TestGioHearsAReleaseWhileShiftIsDown(t *testing.T) {
+	w := newDesktop(t).open("gio: ", build(t, "gio"))
+	w.desktop.run("xdotool", "keydown", "space", "keydown", "shift", "keyup", "space", "keyup", "shift")
+	w.scan("gio: 1 turns, tick %d", nil, new(int))
+	w.press("space") // A key that had stuck could not be pressed again.
+	w.scan("gio: 2 turns, tick %d", nil, new(int))
+}

@@ -54,15 +54,23 @@ func output(tb testing.TB, dir string, words ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-// build returns the path of "gameloop" or of an example.
-func build(tb testing.TB, name string) string {
-	tb.Helper()
-	path, dir := filepath.Join(programs, name), "../examples/"+name
-	if name == "gameloop" {
-		dir = "../cmd/gameloop"
+// source returns the folder of "gameloop", "probe" or an example.
+func source(name string) string {
+	switch name {
+	case "gameloop":
+		return "../cmd/gameloop"
+	case "probe":
+		return name
 	}
+	return "../examples/" + name
+}
+
+// build returns the path of a program. The environment is NAME=value words for the compiler.
+func build(tb testing.TB, name string, environment ...string) string {
+	tb.Helper()
+	path := filepath.Join(programs, strings.Join(environment, ""), name)
 	if _, err := os.Stat(path); err != nil {
-		output(tb, dir, "go", "build", "-o", path)
+		output(tb, source(name), append(environment, "go", "build", "-o", path)...)
 	}
 	return path
 }
@@ -129,7 +137,8 @@ func start(tb testing.TB, words ...string) *process {
 	tb.Cleanup(func() {
 		cancel()
 		if <-p.ended; tb.Failed() {
-			tb.Logf("%s:\n%s%s", words, &p.out, &p.errs)
+			out := p.out.String()
+			tb.Logf("%s:\n%s%s", words, out[max(len(out)-1000, 0):], &p.errs)
 		}
 	})
 	return p

@@ -10,18 +10,22 @@ import (
 	"github.com/gameloop-go/gameloop/internal/host"
 )
 
-// An adapter is the ebiten.Game that drives a loop.
+// An adapter is the ebiten.Game that drives a loop. Ebitengine calls its Update
+// and its Draw once in each frame.
 type adapter struct {
-	ctx    context.Context //nolint:containedctx // Ebitengine's callbacks take none.
-	loop   *gameloop.Loop
-	game   Game
-	config Config
-	pacer  host.Pacer
-	idler  gameloop.Clock
-	input  Input
+	screen
+	ctx     context.Context //nolint:containedctx // Ebitengine's callbacks take none.
+	loop    *gameloop.Loop
+	game    Game
+	config  Config
+	pacer   host.Pacer
+	idler   gameloop.Clock
+	sampler sampler
+	input   Input
+	read    func(*reading) // from Ebitengine, except in tests
 
 	frame   gameloop.Frame
-	begun   bool // frame has begun, and its ticks have not run
+	turns   int  // calls of Update, counted to openingTurns
 	updated bool // UpdateFrame has run in this call of Update
 	drawing bool
 	away    bool
@@ -29,29 +33,29 @@ type adapter struct {
 	err     error
 }
 
+// openingTurns are the first frame, which has no tick, and the one that brings the
+// first tick forward. Games set up in that tick, as Ebitengine advises.
+const openingTurns = 2
+
 func newAdapter(ctx context.Context, loop *gameloop.Loop, game Game, config Config) *adapter {
-	return &adapter{ctx: ctx, loop: loop, game: game, config: config, pacer: host.Pacer{Loop: loop}, idler: gameloop.StandardClock()}
+	config.Overlay.attach(loop)
+	return &adapter{
+		screen: screen{game: game, overlay: config.Overlay}, ctx: ctx, loop: loop, game: game, config: config,
+		pacer: host.Pacer{Loop: loop}, idler: gameloop.StandardClock(), read: (*reading).read,
+	}
 }
 
 func (a *adapter) Update() error {
-	a.input.poll()
 	a.updated, a.drawing = false, false
-	if a.begun {
-		a.begun = false
-		a.play(a.frame, true)
+	a.overlay.readKey()
+	if a.turns < openingTurns {
+		a.open(a.policy())
+	} else {
+		a.turn(a.policy())
 	}
-	policy := a.policy()
-	a.setAway(policy != gameloop.BackgroundRun)
-	if a.away && a.err == nil {
-		// Its only error is the context's, which is checked below.
-		_ = a.idler.SleepUntil(a.ctx, a.idler.Now()+a.pacer.Interval(policy))
-	}
-	played := a.drawing
-	if a.err == nil && a.pacer.Turn(a.loop.Now(), policy, a.play) && !a.away {
-		a.loop.SetVSync(ebiten.IsVsyncEnabled())
-		if !played && a.next() {
-			a.play(a.frame, true)
-		}
+	if a.err == nil && !a.updated && a.ctx.Err() == nil {
+		// No frame was due in the background, but this one's input must not be lost.
+		a.play(gameloop.Frame{Index: a.frame.Index, Time: a.frame.Time, Alpha: a.frame.Alpha, Slow: a.frame.Slow}, false)
 	}
 	if a.err == nil && a.ctx.Err() != nil {
 		return ebiten.Termination
@@ -59,17 +63,58 @@ func (a *adapter) Update() error {
 	return a.err
 }
 
-func (a *adapter) Draw(screen *ebiten.Image) {
+// open runs one of the opening turns, in the background too.
+func (a *adapter) open(policy gameloop.Background) {
+	a.turns++
+	a.loop.SetVSync(ebiten.IsVsyncEnabled())
+	stepping := a.turns == openingTurns && !a.stopped()
+	if stepping {
+		a.loop.Pause()
+		a.loop.Step()
+	}
+	began := a.next()
+	if stepping {
+		a.loop.Resume()
+	}
+	if began {
+		a.play(a.frame, false)
+		a.drawing = policy != gameloop.BackgroundTick && (a.turns == openingTurns || a.stopped())
+	}
+}
+
+func (a *adapter) stopped() bool { return a.loop.Paused() || a.loop.Speed() == 0 }
+
+func (a *adapter) turn(policy gameloop.Background) {
+	a.setAway(policy != gameloop.BackgroundRun)
+	if a.away {
+		// Its only error is the context's, which Update checks.
+		_ = a.idler.SleepUntil(a.ctx, a.idler.Now()+a.pacer.Interval(policy))
+	}
+	if !a.pacer.Turn(a.loop.Now(), policy, a.play) || a.away {
+		return
+	}
+	a.loop.SetVSync(ebiten.IsVsyncEnabled())
+	if a.next() {
+		a.play(a.frame, true)
+	}
+}
+
+func (a *adapter) Draw(image *ebiten.Image) {
 	if a.drawing {
 		if a.away && a.clears {
-			screen.Clear()
+			image.Clear()
 		}
-		a.game.Draw(screen, a.frame)
+		a.game.Draw(image, a.frame)
 	}
-	// Ebitengine samples input before Update, so waiting here keeps input
-	// fresh. With vsync the wait must follow the swap, to keep in step with it.
-	if !a.away && !a.begun && !a.loop.VSync() {
-		a.begun = a.next()
+	a.loop.BeginWait()
+	if a.drawing {
+		a.overlay.refresh(image)
+	}
+	// Under any other TPS, Ebitengine would draw without Update, and so without the cap.
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	// With vsync, the loop must see when the swap ends, to keep in step with it.
+	if !a.away && !a.loop.VSync() {
+		a.sampler.delay(a.ctx, a.loop.Due()-a.loop.Now())
 	}
 }
 
@@ -87,10 +132,10 @@ func (a *adapter) next() bool {
 func (a *adapter) play(frame gameloop.Frame, draw bool) bool {
 	a.frame, a.drawing = frame, a.drawing || draw
 	// Read first, so that the key that resumes the game is not played in it.
-	stopped := a.loop.Paused() || a.loop.Speed() == 0
-	if updater, ok := a.game.(FrameUpdater); ok && !a.updated {
-		a.updated = true // inpututil would report its presses again.
-		if a.err = updater.UpdateFrame(frame); a.err != nil {
+	paused := a.loop.Paused()
+	if !a.updated {
+		a.updated = true // Ebitengine would report the same presses again.
+		if a.err = a.updateFrame(); a.err != nil {
 			return false
 		}
 	}
@@ -100,10 +145,27 @@ func (a *adapter) play(frame gameloop.Frame, draw bool) bool {
 			return false
 		}
 	}
-	if stopped {
+	if paused {
 		a.input.discard()
 	}
 	return true
+}
+
+// updateFrame offers the frame's input to the game's interface, and queues what
+// that leaves for the ticks.
+func (a *adapter) updateFrame() error {
+	if updater, ok := a.game.(FrameUpdater); ok {
+		if err := updater.UpdateFrame(a.frame); err != nil {
+			return err
+		}
+	}
+	var captured capture
+	if capturer, ok := a.game.(InputCapturer); ok {
+		captured.pointer, captured.keyboard = capturer.CapturesInput()
+	}
+	a.read(&a.input.pending.reading)
+	a.input.take(captured)
+	return nil
 }
 
 func (a *adapter) policy() gameloop.Background {
@@ -128,22 +190,4 @@ func (a *adapter) setAway(away bool) {
 		ebiten.SetScreenClearedEveryFrame(a.clears)
 	}
 	a.away = away
-}
-
-func (a *adapter) Layout(width, height int) (int, int) { return a.game.Layout(width, height) }
-
-func (a *adapter) LayoutF(width, height float64) (float64, float64) {
-	if game, ok := a.game.(ebiten.LayoutFer); ok {
-		return game.LayoutF(width, height)
-	}
-	w, h := a.Layout(max(int(width), 1), max(int(height), 1))
-	return float64(w), float64(h)
-}
-
-func (a *adapter) DrawFinalScreen(screen ebiten.FinalScreen, offscreen *ebiten.Image, geoM ebiten.GeoM) {
-	if game, ok := a.game.(ebiten.FinalScreenDrawer); ok {
-		game.DrawFinalScreen(screen, offscreen, geoM)
-		return
-	}
-	ebiten.DefaultDrawFinalScreen(screen, offscreen, geoM)
 }

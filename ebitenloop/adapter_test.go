@@ -1,9 +1,9 @@
 package ebitenloop
 
 import (
+	"context"
 	"errors"
-	"fmt"
-	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,109 +13,165 @@ import (
 	"github.com/gameloop-go/gameloop/looptest"
 )
 
-// A script plays an adapter's frames with made-up input. The real window is
-// tested in the e2e module.
-type script struct {
-	*adapter
-	now     time.Duration
-	onTick  func(*Input) error
-	onFrame func()
-	frames  int
+const ms = time.Millisecond
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
 }
 
-func newScript(t *testing.T, onTick func(*Input) error) *script {
-	t.Helper()
-	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(50), FrameRate: gameloop.Unlimited, Clock: new(looptest.Clock)})
-	if err != nil {
-		t.Fatal(err)
+func equal[T comparable](tb testing.TB, what string, got, want T) {
+	tb.Helper()
+	if got != want {
+		tb.Fatalf("%s = %v, want %v", what, got, want)
 	}
-	loop.AdvanceTo(0)
-	s := &script{onTick: onTick, onFrame: func() {}}
+}
+
+// A script stands in for Ebitengine, with made-up input. The real window is tested
+// in the e2e module.
+type script struct {
+	*adapter
+	clock    looptest.Clock
+	onTick   func(*Input) error
+	onFrame  func()
+	captured capture
+	calls    strings.Builder // f, u and d, for UpdateFrame, Update and Draw
+}
+
+func unopenedScript(t *testing.T, config gameloop.Config) *script {
+	t.Helper()
+	s := &script{onTick: func(*Input) error { return nil }, onFrame: func() {}}
+	config.Clock = &s.clock
+	loop, err := gameloop.New(config)
+	must(t, err)
+	ebiten.SetVsyncEnabled(false)
 	s.adapter = newAdapter(t.Context(), loop, scriptedGame{s}, Config{})
+	s.idler = &s.clock
+	return s
+}
+
+// newScript returns a game of 50 TPS, at the start of a tick, that has opened.
+func newScript(t *testing.T, onTick func(*Input)) *script {
+	t.Helper()
+	s := unopenedScript(t, gameloop.Config{TickRate: gameloop.Hz(50), FrameRate: gameloop.Unlimited})
+	for range openingTurns + 1 {
+		must(t, s.step(0, reading{}))
+	}
+	s.calls.Reset()
+	s.onTick = func(in *Input) error { onTick(in); return nil }
 	return s
 }
 
 type scriptedGame struct{ *script }
 
-func (g scriptedGame) Update(_ gameloop.Tick, in *Input) error { return g.onTick(in) }
-func (scriptedGame) Draw(*ebiten.Image, gameloop.Frame)        {}
-func (scriptedGame) Layout(int, int) (int, int)                { return 320, 240 }
+func (g scriptedGame) Update(_ gameloop.Tick, in *Input) error {
+	g.calls.WriteByte('u')
+	return g.onTick(in)
+}
 
 func (g scriptedGame) UpdateFrame(gameloop.Frame) error {
-	g.frames++
+	g.calls.WriteByte('f')
 	g.onFrame()
 	return nil
 }
 
-// step runs a frame in which keys were tapped.
-func (s *script) step(length time.Duration, keys ...ebiten.Key) bool {
-	s.input.keys.now = append(s.input.keys.now, keys...)
-	s.input.keys.push(&s.input.Keys, func(key ebiten.Key) bool { return slices.Contains(keys, key) })
-	s.now += length
-	s.updated = false
-	frame, _ := s.loop.AdvanceTo(s.now)
-	return s.play(frame, true)
+func (g scriptedGame) Draw(*ebiten.Image, gameloop.Frame) { g.calls.WriteByte('d') }
+func (g scriptedGame) CapturesInput() (bool, bool)        { return g.captured.pointer, g.captured.keyboard }
+func (scriptedGame) Layout(int, int) (int, int)           { return 320, 240 }
+
+// step runs one of Ebitengine's frames, so long after the last.
+func (s *script) step(after time.Duration, input reading) error {
+	s.clock.Advance(after)
+	s.read = func(r *reading) { *r = input }
+	err := s.Update()
+	s.Draw(nil)
+	return err
 }
 
-func TestEveryPressAndScrollReachesOneTick(t *testing.T) {
-	for _, length := range []time.Duration{5 * time.Millisecond, 60 * time.Millisecond} {
-		presses, scrolled := 0, 0.0
-		s := newScript(t, func(in *Input) error {
-			for _, down := range in.Keys.Changes() {
-				if down {
-					presses++
-				}
-			}
-			scrolled += in.WheelY
-			return nil
-		})
-		for range 21 {
-			s.input.wheelY++
-			s.step(length, ebiten.KeySpace)
+func tap(keys ...ebiten.Key) reading { return reading{keys: keys, freshKeys: keys} }
+
+func TestUpdateComesBeforeTheFirstDraw(t *testing.T) {
+	for _, rate := range []gameloop.Rate{gameloop.Hz(60), gameloop.Every(time.Hour)} {
+		s := unopenedScript(t, gameloop.Config{TickRate: rate, FrameRate: gameloop.Hz(144)})
+		for range 3 {
+			must(t, s.step(0, reading{}))
 		}
-		if s.step(time.Second); presses != 21 || scrolled != 21 || s.input.Keys.Down(ebiten.KeySpace) {
-			t.Errorf("frames of %v: %d presses and %v notches, want 21", length, presses, scrolled)
-		}
+		equal(t, "calls", s.calls.String(), "ffudfd")
+		equal(t, "Paused", s.loop.Paused(), false)
 	}
 }
 
-func TestPauseMenuRunsAndItsKeysAreNotReplayed(t *testing.T) {
-	s := newScript(t, func(in *Input) error {
-		if in.Keys.Pressed(ebiten.KeyEnter) {
-			return errors.New("a tick saw the menu's key")
+func TestGameThatStartsStoppedIsDrawnAndRunsNoTick(t *testing.T) {
+	for _, stop := range []func(*gameloop.Loop){(*gameloop.Loop).Pause, func(l *gameloop.Loop) { must(t, l.SetSpeed(0)) }} {
+		s := unopenedScript(t, gameloop.Config{})
+		stop(s.loop)
+		for range 3 {
+			must(t, s.step(0, reading{}))
 		}
-		return nil
+		equal(t, "calls", s.calls.String(), "fdfdfd")
+	}
+}
+
+func TestUpdateFrameRunsInEveryFrameInTheBackground(t *testing.T) {
+	s := unopenedScript(t, gameloop.Config{FrameRate: gameloop.Hz(30)})
+	s.config.Unfocused = gameloop.BackgroundTick // There is no window to have the focus.
+	ebiten.SetScreenClearedEveryFrame(false)
+	defer ebiten.SetScreenClearedEveryFrame(true)
+	typed := 0
+	s.onTick = func(in *Input) error { typed += len(in.Chars); return nil }
+	for range 60 {
+		must(t, s.step(0, reading{chars: []rune{'a'}}))
+	}
+	calls := s.calls.String()
+	equal(t, "calls of UpdateFrame", strings.Count(calls, "f"), 60)
+	equal(t, "calls of Draw", strings.Count(calls, "d"), 0)
+	equal(t, "characters", typed+len(s.input.pending.chars), 60)
+	near(t, "ticks", strings.Count(calls, "u"), 57, 3)
+}
+
+func TestEbitenginesSettings(t *testing.T) {
+	s := newScript(t, func(*Input) {})
+	ebiten.SetRunnableOnUnfocused(false)
+	defer ebiten.SetRunnableOnUnfocused(true)
+	_, err := Adapt(t.Context(), s.loop, s.game, Config{})
+	must(t, err)
+	equal(t, "IsRunnableOnUnfocused", ebiten.IsRunnableOnUnfocused(), false)
+	s.onFrame = func() { ebiten.SetTPS(30) }
+	must(t, s.step(0, reading{}))
+	equal(t, "TPS", ebiten.TPS(), ebiten.SyncWithFPS)
+}
+
+func TestPauseMenuRunsAndItsInputIsNotReplayed(t *testing.T) {
+	s := newScript(t, func(in *Input) {
+		if in.Keys.Pressed(ebiten.KeyEnter) || in.Closing || len(in.Chars) > 0 {
+			t.Error("a tick saw the menu's input")
+		}
 	})
 	s.loop.Pause()
-	s.step(time.Second, ebiten.KeyEnter)
+	must(t, s.step(time.Second, reading{closing: true, chars: []rune{'y'}}))
 	s.onFrame = s.loop.Resume
-	s.step(time.Second, ebiten.KeyEnter)
-	if s.step(100 * time.Millisecond); s.err != nil || s.frames != 3 || s.loop.Stats().Ticks != 5 {
-		t.Errorf("error %v after %d frames and %d ticks", s.err, s.frames, s.loop.Stats().Ticks)
-	}
-}
-
-func TestTapBetweenTicksKeepsItsPosition(t *testing.T) {
-	var seen []string
-	s := newScript(t, func(in *Input) error {
-		x, y := in.TouchPosition(7)
-		seen = append(seen, fmt.Sprint(in.Touches.Pressed(7), x, y))
-		return nil
-	})
-	s.input.moveTouch(7, 10, 20)
-	s.input.touches.addIf(true, 7)
-	s.input.touches.push(&s.input.Touches, nil)
-	s.input.touches.push(&s.input.Touches, nil)
-	if s.step(40 * time.Millisecond); !slices.Equal(seen, []string{"true 10 20", "false 0 0"}) {
-		t.Errorf("ticks saw %q", seen)
-	}
+	must(t, s.step(time.Second, tap(ebiten.KeyEnter)))
+	must(t, s.step(40*ms, reading{}))
+	equal(t, "calls", s.calls.String(), "fdfdfuud")
 }
 
 func TestErrorEndsTheFramesTicks(t *testing.T) {
-	s := newScript(t, func(*Input) error { return ebiten.Termination })
-	if s.step(100*time.Millisecond) || !errors.Is(s.err, ebiten.Termination) || s.loop.Stats().Ticks != 1 {
-		t.Errorf("error %v after %d ticks", s.err, s.loop.Stats().Ticks)
-	}
+	s := newScript(t, nil)
+	failure := errors.New("failure")
+	s.onTick = func(*Input) error { return failure }
+	equal(t, "error", s.step(100*ms, reading{}), failure)
+	equal(t, "ticks", strings.Count(s.calls.String(), "u"), 1)
+}
+
+func TestContextEndsTheGame(t *testing.T) {
+	s := newScript(t, nil)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	s.ctx = ctx
+	equal(t, "error", s.step(100*ms, reading{}), ebiten.Termination)
+	equal(t, "calls", s.calls.String(), "")
 }
 
 func TestRunRefusesBadArguments(t *testing.T) {
@@ -123,4 +179,15 @@ func TestRunRefusesBadArguments(t *testing.T) {
 	if Run(t.Context(), nil, s.game, Config{}) == nil || Run(t.Context(), s.loop, s.game, Config{Hidden: 9}) == nil {
 		t.Error("a nil loop or an unknown policy was accepted")
 	}
+}
+
+func TestRunsFrameAllocatesNothing(t *testing.T) {
+	s := newScript(t, func(*Input) {})
+	s.read = (*reading).read
+	s.calls.Grow(1000)
+	equal(t, "allocations", testing.AllocsPerRun(100, func() {
+		s.clock.Advance(20 * ms)
+		must(t, s.Update())
+		s.Draw(nil)
+	}), 0)
 }

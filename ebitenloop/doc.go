@@ -1,16 +1,18 @@
-// Package ebitenloop runs an Ebitengine game on a [gameloop.Loop], which adds
-// interpolation, a frame cap apart from vsync, a frame delta, fractional tick
-// rates, speed and pause.
+// Package ebitenloop puts a [gameloop.Loop] under an Ebitengine game, in one of
+// two ways. docs/ebitengine.md helps to choose, and ports a game step by step.
 //
-// To move a game over, give Update a tick and an [Input], give Draw a frame,
-// and call [Run] in place of ebiten.RunGame.
+// [Wrap] runs any ebiten.Game unchanged:
 //
-// A frame may run no tick or several, so a tick must read its Input and not
-// package inpututil, which would miss or double presses. Menus and hotkeys,
-// which must also work while paused, belong in [FrameUpdater], where inpututil
-// is right.
+//	ebiten.RunGame(ebitenloop.Wrap(game))
 //
-// Under Run, ebiten.TPS is -1 and ebiten.Tick counts frames. Ebitengine has no
-// input timestamps, so a frame's input goes to the next tick, and two taps of
-// one key in a frame merge. docs/hosts.md lists the other limits.
+// Ebitengine keeps the ticks. The game can then have a smoothed frame delta,
+// interpolation, a frame cap apart from vsync, statistics and recordings.
+//
+// [Run] gives the ticks to the loop, which adds pause, speed, fractional rates,
+// replay and netcode. A frame may then run no tick or several, so a tick must read
+// its [Input] and not package inpututil, which would miss or double presses. Menus
+// and hotkeys, which must also work while paused, belong in [FrameUpdater], where
+// inpututil is right. Under Run, ebiten.TPS is -1 and ebiten.Tick counts frames.
+//
+// Either can show an [Overlay].
 package ebitenloop

@@ -12,12 +12,13 @@ import (
 )
 
 // A Game is an ebiten.Game whose Update is a tick. It may also implement
-// [FrameUpdater], ebiten.LayoutFer and ebiten.FinalScreenDrawer.
+// [FrameUpdater], [InputCapturer], ebiten.LayoutFer and ebiten.FinalScreenDrawer.
 type Game interface {
 	// Update runs one tick. An error ends Run; ebiten.Termination ends it cleanly.
 	Update(tick gameloop.Tick, in *Input) error
 
-	// Draw draws a frame, frame.Alpha of the way between the last two ticks.
+	// Draw draws a frame, frame.Alpha of the way between the last two ticks. An
+	// Update comes first, unless the game starts paused or at speed zero.
 	Draw(screen *ebiten.Image, frame gameloop.Frame)
 
 	// Layout is as in ebiten.Game.
@@ -32,6 +33,15 @@ type FrameUpdater interface {
 	UpdateFrame(frame gameloop.Frame) error
 }
 
+// An InputCapturer is a Game with a user interface on top, which keeps some input
+// from the ticks.
+type InputCapturer interface {
+	// CapturesInput is asked in each frame, after UpdateFrame. With pointer, no tick
+	// hears of this frame's clicks, new touches and scrolling; with keyboard, of its
+	// key presses and text. What was held before stays held until it is let go.
+	CapturesInput() (pointer, keyboard bool)
+}
+
 // Config adjusts Run. The zero value behaves like ebiten.RunGame.
 type Config struct {
 	_ struct{}
@@ -42,6 +52,9 @@ type Config struct {
 	// Hidden applies while the window is minimized. The default is Unfocused.
 	Hidden gameloop.Background
 
+	// Overlay, if set, is drawn over the game.
+	Overlay *Overlay
+
 	// Ebitengine is passed to ebiten.RunGameWithOptions.
 	Ebitengine *ebiten.RunGameOptions
 }
@@ -51,15 +64,25 @@ type Config struct {
 // a missing display, gives an error. Call it once, from the main goroutine.
 //
 // Vsync is Ebitengine's setting, on unless ebiten.SetVsyncEnabled turns it off.
-// Run copies it to the loop in every frame.
+// Run copies it to the loop in every frame. The tick rate is the loop's: Run
+// undoes any call of ebiten.SetTPS.
 func Run(ctx context.Context, loop *gameloop.Loop, game Game, config Config) error {
+	adapted, err := Adapt(ctx, loop, game, config)
+	if err != nil {
+		return err
+	}
+	return ebiten.RunGameWithOptions(adapted, config.Ebitengine)
+}
+
+// Adapt returns the ebiten.Game that [Run] plays, for mobile.SetGame. It does not
+// use config.Ebitengine.
+func Adapt(ctx context.Context, loop *gameloop.Loop, game Game, config Config) (ebiten.Game, error) {
 	if loop == nil || game == nil {
-		return errors.New("ebitenloop: Run needs a loop and a game")
+		return nil, errors.New("ebitenloop: a loop and a game are needed")
 	}
 	if err := host.Check(config.Unfocused, config.Hidden); err != nil {
-		return fmt.Errorf("ebitenloop: %w", err)
+		return nil, fmt.Errorf("ebitenloop: %w", err)
 	}
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	ebiten.SetRunnableOnUnfocused(true)
-	return ebiten.RunGameWithOptions(newAdapter(ctx, loop, game, config), config.Ebitengine)
+	return newAdapter(ctx, loop, game, config), nil
 }

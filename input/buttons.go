@@ -27,7 +27,9 @@ type Buttons[B comparable] struct {
 	dropped int64
 
 	// The present tick.
+	ticks   int // calls of Update
 	down    []B
+	since   []int // for each of down, the ticks before it was pressed
 	changes []change[B]
 	seen    []B // down at the end of the last tick, kept from a Discard to the next
 	skipped bool
@@ -117,6 +119,7 @@ func (b *Buttons[B]) Update(tick gameloop.Tick) {
 	b.seen, b.skipped = b.seen[:0], false
 	b.queue.reach(tick.To)
 	b.apply(tick.To)
+	b.ticks++
 }
 
 // Discard throws away the presses that no tick has seen, as during a pause.
@@ -135,8 +138,11 @@ func (b *Buttons[B]) apply(end time.Duration) {
 	defer b.mu.Unlock()
 	take := func(c change[B]) bool {
 		b.changes = append(b.changes, c)
-		if b.down = without(b.down, c.button); c.down {
-			b.down = append(b.down, c.button)
+		if i := slices.Index(b.down, c.button); i >= 0 {
+			b.down, b.since = slices.Delete(b.down, i, i+1), slices.Delete(b.since, i, i+1)
+		}
+		if c.down {
+			b.down, b.since = append(b.down, c.button), append(b.since, b.ticks)
 		}
 		return true
 	}
@@ -159,6 +165,23 @@ func (b *Buttons[B]) Pressed(button B) bool {
 // Released reports whether the button went up in this tick.
 func (b *Buttons[B]) Released(button B) bool {
 	return slices.Contains(b.changes, change[B]{button, false})
+}
+
+// HeldTicks returns for how many ticks the button has been down: 1 in the tick of
+// its press, and 0 while it is up.
+func (b *Buttons[B]) HeldTicks(button B) int {
+	i := slices.Index(b.down, button)
+	if i < 0 {
+		return 0
+	}
+	return b.ticks - b.since[i]
+}
+
+// Repeated is Pressed with key repeat: while the button is held, it is true again
+// delay ticks after the press, and then every interval ticks.
+func (b *Buttons[B]) Repeated(button B, delay, interval int) bool {
+	beyond := b.HeldTicks(button) - 1 - max(delay, 0)
+	return b.Pressed(button) || beyond >= 0 && beyond%max(interval, 1) == 0
 }
 
 // Held yields the buttons that are down, in the order pressed.

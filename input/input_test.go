@@ -228,3 +228,18 @@ func TestInputIsHeardAfterTheClockGoesBack(t *testing.T) {
 		want(t, string(slices.Collect(keys.Held())), "ab")
 	}
 }
+
+func TestHeldButtonCountsItsTicksAndRepeats(t *testing.T) {
+	var keys input.Buttons[rune]
+	var held, repeats []int
+	for i := range 12 {
+		keys.PushNext('y', i < 3)
+		keys.PushNext('x', i >= 1 && i < 11)
+		keys.Update(gameloop.Tick{})
+		if held = append(held, keys.HeldTicks('x')); keys.Repeated('x', 4, 2) {
+			repeats = append(repeats, i)
+		}
+	}
+	want(t, held, "[0 1 2 3 4 5 6 7 8 9 10 0]")
+	want(t, repeats, "[1 5 7 9]")
+}

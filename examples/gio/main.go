@@ -3,6 +3,8 @@
 package main
 
 import (
+	"errors"
+	"flag"
 	"fmt"
 	"image"
 	"image/color"
@@ -19,6 +21,7 @@ import (
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/input"
+	"github.com/gameloop-go/gameloop/record"
 )
 
 func main() {
@@ -31,10 +34,21 @@ func main() {
 	app.Main()
 }
 
-func run(window *app.Window) error {
-	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(10), VSync: true})
+func run(window *app.Window) (failure error) {
+	config := gameloop.Config{TickRate: gameloop.Hz(10), VSync: true}
+	flag.Var(&config.FrameRate, "frame-rate", "cap the frames")
+	recordPath := flag.String("record", "", "write frame times to this file")
+	flag.Parse()
+	loop, err := gameloop.New(config)
 	if err != nil {
 		return err
+	}
+	if *recordPath != "" {
+		recorder, err := record.Create(*recordPath, loop)
+		if err != nil {
+			return err
+		}
+		defer func() { failure = errors.Join(failure, recorder.Close()) }()
 	}
 	window.Option(app.Size(640, 480))
 	var (
@@ -74,16 +88,21 @@ func run(window *app.Window) error {
 			paint.Fill(gtx.Ops, color.NRGBA{R: 16, G: 20, B: 28, A: 255})
 			paint.FillShape(gtx.Ops, color.NRGBA{R: 79, G: 214, B: 156, A: 255}, clip.Rect(square).Op())
 			gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(loop.Due() - loop.Now())})
-			if event.Frame(gtx.Ops); title != "" {
+			loop.BeginWait() // The rest of the frame is Gio's, and mostly waiting.
+			event.Frame(gtx.Ops)
+			if title != "" {
 				window.Option(app.Title(title))
 			}
 		}
 	}
 }
 
+// anyModifier lets a release through while Shift is down, or its key would stick.
+const anyModifier = key.ModCtrl | key.ModCommand | key.ModShift | key.ModAlt | key.ModSuper
+
 func readKeys(gtx layout.Context, keys *input.Buttons[key.Name]) {
 	for {
-		event, more := gtx.Event(key.Filter{})
+		event, more := gtx.Event(key.Filter{Optional: anyModifier})
 		if !more {
 			return
 		}

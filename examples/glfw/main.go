@@ -69,6 +69,7 @@ func run() error {
 			window.SetTitle(fmt.Sprintf("glfw: %d turns, tick %d", turns, tick.Index))
 		}
 		draw(math.Sincos(angle.At(frame.Alpha)))
+		loop.BeginWait() // The rest of the frame is waiting, not drawing.
 		window.SwapBuffers()
 	}
 	return nil

@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"log"
 	"math"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/input"
+	"github.com/gameloop-go/gameloop/record"
 )
 
 // SDL must be called from the main thread.
@@ -24,7 +26,12 @@ func main() {
 	}
 }
 
-func run() error {
+func run() (failure error) {
+	config := gameloop.Config{TickRate: gameloop.Hz(10), VSync: true}
+	flag.Var(&config.FrameRate, "frame-rate", "cap the frames")
+	recordPath := flag.String("record", "", "write frame times to this file")
+	flag.Parse()
+
 	if err := sdl.Init(sdl.INIT_VIDEO); err != nil {
 		return err
 	}
@@ -34,13 +41,19 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	config := gameloop.Config{TickRate: gameloop.Hz(10), VSync: true}
 	if mode, err := sdl.GetCurrentDisplayMode(0); err == nil && mode.RefreshRate > 0 {
 		config.RefreshHint = gameloop.Hz(float64(mode.RefreshRate))
 	}
 	loop, err := gameloop.New(config)
 	if err != nil {
 		return err
+	}
+	if *recordPath != "" {
+		recorder, err := record.Create(*recordPath, loop)
+		if err != nil {
+			return err
+		}
+		defer func() { failure = errors.Join(failure, recorder.Close()) }()
 	}
 
 	var (
@@ -71,6 +84,7 @@ func run() error {
 		); err != nil {
 			return err
 		}
+		loop.BeginWait() // The rest of the frame is waiting, not drawing.
 		renderer.Present()
 	}
 	return nil

@@ -55,10 +55,8 @@ func (p *Pacer) stride() time.Duration {
 // background owes, and whether to draw each. Under BackgroundRun the host then
 // sets VSync and begins a frame itself. Turn returns false if yield did.
 func (p *Pacer) Turn(now time.Duration, policy gameloop.Background, yield func(gameloop.Frame, bool) bool) bool {
-	before := p.policy
-	if !p.begun {
-		p.begun, p.last = true, now-p.stride()
-	}
+	before, first := p.policy, !p.begun
+	p.begun = true
 	if policy != gameloop.BackgroundRun {
 		if policy == before && now-p.woke < p.Interval(policy)*9/10 {
 			return true
@@ -69,11 +67,11 @@ func (p *Pacer) Turn(now time.Duration, policy gameloop.Background, yield func(g
 	p.policy = policy
 
 	switch {
-	case policy == gameloop.BackgroundPause:
+	case policy == gameloop.BackgroundPause, first && policy != gameloop.BackgroundRun:
 		p.Loop.Resync()
 		p.last = now
 		frame, ok := p.Loop.AdvanceTo(now)
-		return !ok || yield(frame, true)
+		return !ok || yield(frame, policy != gameloop.BackgroundTick)
 	case before == gameloop.BackgroundPause:
 		p.Loop.Resync()
 		p.last = now

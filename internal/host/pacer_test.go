@@ -17,7 +17,15 @@ type window struct {
 	last         gameloop.Frame
 }
 
+// newWindow returns a window that has drawn its first frame.
 func newWindow(t *testing.T) *window {
+	t.Helper()
+	w := unopenedWindow(t)
+	w.wake(gameloop.BackgroundRun, 0, 1)
+	return w
+}
+
+func unopenedWindow(t *testing.T) *window {
 	t.Helper()
 	w := new(window)
 	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(20), Clock: &w.clock})
@@ -25,7 +33,6 @@ func newWindow(t *testing.T) *window {
 		t.Fatal(err)
 	}
 	w.Loop = loop
-	w.wake(gameloop.BackgroundRun, 0, 1)
 	return w
 }
 
@@ -121,5 +128,18 @@ func TestNoSpiralOfDeathInTheBackground(t *testing.T) {
 	}
 	if w.Loop.Stats().Dropped == 0 {
 		t.Error("no time was counted as dropped")
+	}
+}
+
+func TestGameThatOpensInTheBackgroundTicks(t *testing.T) {
+	for policy, draws := range map[gameloop.Background]int{gameloop.BackgroundTick: 0, gameloop.BackgroundThrottle: 11} {
+		w := unopenedWindow(t)
+		for range 11 {
+			w.clock.Advance(100 * time.Millisecond)
+			w.Turn(w.clock.Now()-time.Microsecond, policy, w.play) // A real clock has moved on.
+		}
+		if w.ticks != 20 || w.draws != draws {
+			t.Errorf("%v: %d ticks and %d draws in a second", policy, w.ticks, w.draws)
+		}
 	}
 }

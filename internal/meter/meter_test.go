@@ -38,7 +38,7 @@ func lap(w *Stopwatch, cost time.Duration) (timed bool) {
 	if timed = w.Timing(); timed {
 		w.Add(cost)
 	}
-	w.CountTick()
+	w.CountTicks(1)
 	w.Lap(0, 10*ms, 0, false)
 	return timed
 }
@@ -77,7 +77,7 @@ func TestSampleIsNotChargedToAFrameWithNoTickOrKeptFromAnObserver(t *testing.T) 
 
 func TestPartsOfAFrameNeverExceedIt(t *testing.T) {
 	var w Stopwatch
-	w.CountTick()
+	w.CountTicks(1)
 	w.Add(9 * ms)
 	w.BeginWait(104 * ms)
 	w.Lap(110*ms, 10*ms, ms, false)

@@ -31,8 +31,8 @@ type Stopwatch struct {
 // Timing reports whether this frame's ticks are to be timed.
 func (w *Stopwatch) Timing() bool { return w.reuses == 0 }
 
-// CountTick counts a tick of this frame.
-func (w *Stopwatch) CountTick() { w.ticks++ }
+// CountTicks counts ticks of this frame.
+func (w *Stopwatch) CountTicks(n int64) { w.ticks += n }
 
 // Add counts time spent in this frame's ticks.
 func (w *Stopwatch) Add(d time.Duration) { w.total += d }

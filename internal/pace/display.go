@@ -43,7 +43,7 @@ func (p *Pacer) Hear(now time.Duration, wait Wait, lastRhythm float64) (interval
 	if busy := min(interval, ready-p.schedule.last); d.fallback.on || p.settings.MayFallBack && busy < blockingTime {
 		p.watchForBlocking(busy, now, wait, lastRhythm)
 	} else {
-		d.fallback.streak = 0
+		d.fallback.streak = 0 // The usual case, which needs no closer look.
 	}
 	return interval, !d.fallback.on
 }

@@ -85,7 +85,7 @@ func (c *Cadence) Adjust(delta float64, f Frames, step exact.Duration, progress 
 		even *= math.Round(delta / f.Period)
 	}
 	over := c.overrun(delta-even, progress)
-	if over != 0 && !c.worthHolding(over, drift, f.Doubt) {
+	if !c.worthHolding(over, drift, f.Doubt) {
 		over = 0
 	}
 	return c.hold(over, delta, f.Lag)
@@ -129,6 +129,9 @@ func (c *Cadence) overrun(slip, progress float64) float64 {
 	}
 	if progress+1 >= c.beat {
 		progress -= float64(int64((progress+1)/c.beat)) * c.beat
+	}
+	if progress+slip >= 0 && progress+slip < c.beat-edgeGuard {
+		return 0
 	}
 	return slip - clamp(slip, edgeGuard-progress, c.beat-edgeGuard-progress)
 }

@@ -110,10 +110,7 @@ func (l *line) near(period float64) bool { return math.Abs(l.period-period) < hi
 // divide makes the period a whole fraction of itself, if that is near the hint:
 // capped at 30, a host on 60 Hz shows only every second refresh.
 func (l *line) divide(hint float64) {
-	if hint == 0 {
-		return
-	}
-	if parts := math.Round(l.period / hint); parts > 1 && l.near(parts*hint) {
+	if parts := math.Round(l.period / atLeast(hint, 1)); l.near(parts * hint) {
 		l.period /= parts
 	}
 }

@@ -126,10 +126,94 @@ func TestCadenceKeepsGameTimeOffATicksEdge(t *testing.T) {
 		"too much to hold":       {steady, 19 * ms, 9900 * us, 0},
 		"unrelated rates":        {Frames{Period: float64(12 * ms)}, 9500 * us, 100 * us, 0},
 		"a drift that must tell": {Frames{Period: float64(10010 * us)}, 10010 * us, 9995 * us, 0},
+		"a drift that will mend": {Frames{Period: float64(10010 * us)}, 9500 * us, 100 * us, 400 * us},
+		"exactly on the edge":    {steady, step, 0, 0},
+		"no rhythm yet":          {Frames{Doubt: float64(step)}, 9500 * us, 100 * us, 0},
 		"far behind already":     {Frames{Period: float64(step), Lag: mostLag}, 10500 * us, 9900 * us, 0},
 	} {
 		var cadence Cadence
 		cadence.Configure(Settings{Speed: 1})
-		near(t, name, time.Duration(cadence.Adjust(float64(c.delta), c.frames, exact.Of(step), float64(c.progress))), c.want, us)
+		near(t, name, time.Duration(cadence.Adjust(float64(c.delta), c.frames, exact.Of(step), float64(c.progress))), c.want, c.want.Abs()/1000)
 	}
+}
+
+func TestCadenceFollowsItsSettingsAndRates(t *testing.T) {
+	var c Cadence
+	// Each frame is 0.5 ms short, from 0.1 ms into a tick.
+	adjust := func(settings Settings, step time.Duration, f Frames) time.Duration {
+		c.Configure(settings)
+		return time.Duration(c.Adjust(f.Period-float64(500*us), f, exact.Of(step), float64(100*us)))
+	}
+	at := func(period time.Duration) Frames { return Frames{Period: float64(period)} }
+	near(t, "paused", adjust(Settings{Speed: 1, Paused: true}, 10*ms, at(10*ms)), 0, 0)
+	near(t, "with a variable step", adjust(Settings{Speed: 1, Variable: true}, 10*ms, at(10*ms)), 0, 0)
+	near(t, "at equal rates", adjust(Settings{Speed: 1}, 10*ms, at(10*ms)), 400*us, us)
+	near(t, "at half the frame rate", adjust(Settings{Speed: 1}, 10*ms, at(20*ms)), 400*us, us)
+	near(t, "at an unrelated tick rate", adjust(Settings{Speed: 1}, 15*ms, at(20*ms)), 0, 0)
+	if adjust(Settings{Speed: 1, Lock: 0.1}, 10*ms, at(10500*us)); c.Speed() != 1 {
+		t.Error("it ran in step with a display that is not locked to")
+	}
+}
+
+func TestLateFrameIsConcededWhenSmoothedTimeCannotWaitForIt(t *testing.T) {
+	r := locked(t)
+	observe(r, 1, 19500*us, 500*us, 10*ms)
+	near(t, "delta", observe(r, 1, 40*ms), 40*ms, 10*us)
+}
+
+func TestFramesAfterALateOneAreNotCountedTwice(t *testing.T) {
+	r := locked(t)
+	observe(r, 1, 19500*us, 500*us, 10*ms, 28*ms)
+	near(t, "delta", observe(r, 1, 3*ms), 10*ms, 10*us)
+}
+
+func TestMixedMissesAreNoNewRate(t *testing.T) {
+	for _, intervals := range [][]time.Duration{{20 * ms, 30 * ms}, {12 * ms, 8 * ms}} {
+		r := locked(t)
+		for range 40 {
+			if observe(r, 1, intervals...); r.Refresh().Grip != Locked {
+				t.Fatalf("%v cost the lock", intervals)
+			}
+		}
+	}
+}
+
+func TestCapThatSkipsRefreshesKeepsTheDisplaysPeriod(t *testing.T) {
+	for hint, want := range map[time.Duration]time.Duration{10 * ms: 10 * ms, 0: 20 * ms, 7500 * us: 20 * ms} {
+		var r Rhythm
+		r.Hint(float64(hint))
+		for range 100 {
+			r.Observe(20*ms, true)
+		}
+		near(t, "period from the start", time.Duration(r.Refresh().Period), want, 10*us)
+	}
+	r := locked(t)
+	for range 100 {
+		r.Observe(20*ms, true)
+	}
+	near(t, "period once known", time.Duration(r.Refresh().Period), 10*ms, 10*us)
+}
+
+func TestGripIsLostWithTheRhythmAndRegainedOnlyWithEvidence(t *testing.T) {
+	r := locked(t)
+	for i := range 600 {
+		observe(r, 1, 12*ms+time.Duration(float64(3*ms)*math.Sin(float64(i)/9)))
+	}
+	if r.Refresh().Grip != Loose {
+		t.Fatalf("free frames have %+v", r.Refresh())
+	}
+	for r.Refresh().Grip == Loose {
+		observe(r, 1, 10*ms)
+	}
+	if observe(r, 5, 10*ms); r.Refresh().Grip != Following {
+		t.Errorf("soon after, it has %+v", r.Refresh())
+	}
+}
+
+func TestLongGapTeachesThePeriodNoMoreThanOneFrame(t *testing.T) {
+	r := new(Rhythm)
+	observe(r, 4, 10300*us, 9500*us, 10200*us)
+	before := r.Refresh().Period
+	observe(r, 1, time.Duration(8*before)+1500*us)
+	near(t, "change of period", time.Duration(r.Refresh().Period-before), 0, 20*us)
 }

@@ -5,7 +5,6 @@ package demo
 import (
 	"fmt"
 	"image/color"
-	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -16,12 +15,9 @@ const (
 	margin     = 20
 	innerWidth = screenWidth - 2*margin
 
-	lanesTop, laneHeight, laneGap = 72, 76, 6
+	// The overlay takes the top right corner.
+	lanesTop, laneHeight, laneGap = 122, 94, 6
 	trackLeft                     = margin + 200
-
-	graphTop, graphHeight = 424, 92
-	graphWidth            = innerWidth - 56
-	graphCeiling          = 50 * time.Millisecond
 
 	keysTop, keysPerRow = 532, 6
 )
@@ -30,7 +26,6 @@ var (
 	night = rgb(0x10141c)
 	panel = rgb(0x1a2030)
 	line  = rgb(0x323c54)
-	slate = rgb(0x66759a)
 	ink   = rgb(0xe8ecf4)
 	faint = rgb(0x93a0b8)
 	red   = rgb(0xff6b6b)
@@ -38,8 +33,6 @@ var (
 	blue  = rgb(0x5aa9ff)
 	green = rgb(0x4fd69c)
 )
-
-var graphMarks = [...]time.Duration{time.Second / 60, time.Second / 30}
 
 func rgb(hex uint32) color.Color {
 	return color.RGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
@@ -65,67 +58,39 @@ func (w *window) paint(screen *ebiten.Image, frame gameloop.Frame) {
 	}
 	if w.reworded {
 		w.reworded = false
-		w.paintFigures(frame)
+		w.paintState(frame)
 		w.paintKeys()
 	}
 	for lane := range lanes {
 		w.paintLane(lane)
 	}
-	w.paintGraph(frame)
 }
 
 func laneTop(lane int) float64 { return float64(lanesTop + lane*(laneHeight+laneGap)) }
 
-func barHeight(d time.Duration) float64 {
-	return graphHeight * min(float64(d)/float64(graphCeiling), 1)
-}
-
 func (w *window) paintLabels() {
 	p := w.painter
-	p.write("gameloop", p.figure, margin, 14, ink)
-	p.write("One ball, moved four ways", p.small, margin, 42, faint)
+	p.write("gameloop", p.figure, margin, 36, ink)
+	p.write("One ball, moved four ways", p.small, margin, 66, faint)
 	for lane, style := range lanes {
 		p.box(margin, laneTop(lane), trackLeft-margin-2, laneHeight, panel)
 		p.box(margin, laneTop(lane), 3, laneHeight, style.color)
-		p.write(style.name, p.bold, margin+14, laneTop(lane)+19, style.color)
-		p.write(style.verdict, p.small, margin+14, laneTop(lane)+41, faint)
-	}
-	end := p.write("Frame time", p.bold, margin, graphTop-21, ink)
-	end = p.write("■ working", p.small, end+16, graphTop-19, blue)
-	end = p.write("■ waiting", p.small, end+12, graphTop-19, slate)
-	p.write("■ time dropped", p.small, end+12, graphTop-19, red)
-	for _, d := range graphMarks {
-		p.write(fmt.Sprintf("%.1f ms", d.Seconds()*1000), p.small, margin+graphWidth+9, graphTop+graphHeight-barHeight(d)-7, faint)
+		p.write(style.name, p.bold, margin+14, laneTop(lane)+28, style.color)
+		p.write(style.verdict, p.small, margin+14, laneTop(lane)+50, faint)
 	}
 }
 
-func (w *window) paintFigures(frame gameloop.Frame) {
+func (w *window) paintState(frame gameloop.Frame) {
 	p, s := w.painter, &w.stats
 	p.box(trackLeft, 0, screenWidth-trackLeft, lanesTop, night)
-	display := "not locked"
-	if s.RefreshRate > 0 {
-		display = fmt.Sprintf("%.2f Hz, %s", s.RefreshRate, either(s.Locked, "locked", "not locked"))
-	}
 	state, tint := "keeping up", green
 	if w.loop.Paused() {
 		state, tint = "paused", amber
 	} else if frame.Slow {
 		state, tint = "running slow", red
 	}
-	for _, figure := range [...]struct {
-		x            float64
-		value, label string
-		tint         color.Color
-	}{
-		{trackLeft, fmt.Sprintf("%.1f", s.FPS), "frames a second", ink},
-		{trackLeft + 115, fmt.Sprintf("%.1f", s.TPS), "ticks a second", ink},
-		{trackLeft + 220, fmt.Sprintf("%.1f", s.LowFPS), "1% low FPS", ink},
-		{trackLeft + 315, display, "display, vsync " + either(w.loop.VSync(), "on", "off"), ink},
-		{trackLeft + 575, state, fmt.Sprintf("%.2f s dropped", s.Dropped.Seconds()), tint},
-	} {
-		p.write(figure.value, p.figure, figure.x, 14, figure.tint)
-		p.write(figure.label, p.small, figure.x, 42, faint)
-	}
+	p.write(state, p.figure, trackLeft, 36, tint)
+	p.write(fmt.Sprintf("%.2f s dropped", s.Dropped.Seconds()), p.small, trackLeft, 66, faint)
 }
 
 func (w *window) paintLane(lane int) {
@@ -148,21 +113,6 @@ func (w *window) paintLane(lane int) {
 	}
 }
 
-func (w *window) paintGraph(frame gameloop.Frame) {
-	const barWidth, floor = float64(graphWidth) / graphFrames, graphTop + graphHeight
-	p := w.painter
-	p.box(margin, graphTop, graphWidth, graphHeight, panel)
-	for i := max(graphFrames-frame.Index, 0); i < graphFrames; i++ {
-		t, x := &w.graph[(frame.Index+i)%graphFrames], margin+float64(i)*barWidth
-		all, work := barHeight(t.RealDelta), barHeight(t.RealDelta-t.WaitTime)
-		p.box(x, floor-all, barWidth, all-work, slate)
-		p.box(x, floor-work, barWidth, work, either(t.Dropped > 0, red, blue))
-	}
-	for _, d := range graphMarks {
-		p.box(margin, floor-barHeight(d), graphWidth, 1, faint)
-	}
-}
-
 func (w *window) paintKeys() {
 	p := w.painter
 	p.box(0, keysTop, screenWidth, screenHeight-keysTop, night)
@@ -180,5 +130,6 @@ func (w *window) paintKeys() {
 		}
 		show(i, c.name, c.label, value)
 	}
-	show(len(controls), "Click", "60 or 30 FPS", "")
+	show(len(controls), overlayKey.String(), "overlay", "")
+	show(len(controls)+1, "Click", "60 or 30 FPS", "")
 }

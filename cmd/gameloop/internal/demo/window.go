@@ -18,7 +18,8 @@ const (
 	// The virtual screen, which Ebitengine scales to the window.
 	screenWidth, screenHeight = 960, 600
 
-	graphFrames = 216
+	overlayKey = ebiten.KeyO
+
 	// Figures that changed in every frame could not be read.
 	refreshFigures = 250 * time.Millisecond
 )
@@ -32,7 +33,6 @@ type window struct {
 	opened   bool
 	touches  []ebiten.TouchID
 
-	graph           [graphFrames]gameloop.Timing // a ring, by frame index
 	stats           gameloop.Stats
 	titled, figured time.Duration
 	painter         *painter
@@ -51,13 +51,12 @@ func (g *game) runWindow(ctx context.Context, options Options) error {
 		return err
 	}
 	w := &window{game: g, duration: options.Duration, painter: painter}
-	defer g.loop.Observe(func(t gameloop.Timing) { w.graph[t.Index%graphFrames] = t })()
 
 	ebiten.SetWindowTitle("gameloop demo")
 	ebiten.SetScreenClearedEveryFrame(false)
 	ebiten.SetWindowSize(screenWidth, screenHeight)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
-	if err = ebitenloop.Run(ctx, g.loop, w, ebitenloop.Config{}); err != nil && !w.opened {
+	if err = ebitenloop.Run(ctx, g.loop, w, ebitenloop.Config{Overlay: ebitenloop.NewOverlay(overlayKey)}); err != nil && !w.opened {
 		return fmt.Errorf("%w: %w", errNoWindow, err)
 	}
 	return err

@@ -1,0 +1,132 @@
+// Package panel paints the overlay's picture, on the CPU and without allocating.
+package panel
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"strconv"
+	"time"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/basicfont"
+	"golang.org/x/image/math/fixed"
+
+	"github.com/gameloop-go/gameloop"
+)
+
+// The size of the picture, in pixels.
+const (
+	Width  = frames + 2*padding
+	Height = 104
+)
+
+const (
+	frames  = 252 // in the graph, a pixel each
+	padding = 6
+
+	graphTop, graphHeight = 36, 48
+)
+
+var (
+	backdrop   = image.NewUniform(color.RGBA{R: 0x0c, G: 0x0f, B: 0x16, A: 0xe8})
+	bright     = image.NewUniform(color.RGBA{R: 0xe8, G: 0xec, B: 0xf4, A: 0xff})
+	faint      = image.NewUniform(color.RGBA{R: 0x93, G: 0xa0, B: 0xb8, A: 0xff})
+	tickInk    = image.NewUniform(color.RGBA{R: 0xff, G: 0xc2, B: 0x4b, A: 0xff})
+	drawInk    = image.NewUniform(color.RGBA{R: 0x5a, G: 0xa9, B: 0xff, A: 0xff})
+	waitInk    = image.NewUniform(color.RGBA{R: 0x66, G: 0x75, B: 0x9a, A: 0xff})
+	droppedInk = image.NewUniform(color.RGBA{R: 0xff, G: 0x6b, B: 0x6b, A: 0xff})
+)
+
+// A Panel keeps the recent frames, and a picture to paint them in.
+type Panel struct {
+	timings [frames]gameloop.Timing // a ring
+	oldest  int
+	picture *image.RGBA
+	pen     font.Drawer
+	digits  []byte
+}
+
+// New returns a panel with no frames.
+func New() *Panel {
+	picture := image.NewRGBA(image.Rect(0, 0, Width, Height))
+	return &Panel{picture: picture, pen: font.Drawer{Dst: picture, Face: basicfont.Face7x13}}
+}
+
+// Add puts a frame in the graph.
+func (p *Panel) Add(timing gameloop.Timing) {
+	p.timings[p.oldest], p.oldest = timing, (p.oldest+1)%frames
+}
+
+// Paint returns the picture, which the next call paints over.
+func (p *Panel) Paint(stats gameloop.Stats) *image.RGBA {
+	draw.Draw(p.picture, p.picture.Rect, backdrop, image.Point{}, draw.Src)
+
+	p.pen.Dot = fixed.P(padding, 15)
+	p.figure("FPS ", stats.FPS, "  ", faint)
+	p.figure("TPS ", stats.TPS, "  ", faint)
+	p.figure("1% low ", stats.LowFPS, "", faint)
+
+	p.pen.Dot = fixed.P(padding, 29)
+	p.figure("spare ", milliseconds(stats.WaitTime), " ms  ", faint)
+	if stats.Locked {
+		p.figure("display ", stats.RefreshRate, " Hz", faint)
+	} else {
+		p.write("display unknown", faint)
+	}
+
+	p.paintGraph(stats.P50)
+
+	p.pen.Dot = fixed.P(padding, Height-padding)
+	p.figure("ticks ", milliseconds(stats.TickTime), "  ", tickInk)
+	p.figure("draw ", milliseconds(stats.DrawTime), "  ", drawInk)
+	p.write("wait  ", waitInk)
+	p.write("lost", droppedInk)
+	return p.picture
+}
+
+// paintGraph stacks each frame's parts, on a scale that has room for about two
+// usual frames, and doubles or halves as those change.
+func (p *Panel) paintGraph(usual time.Duration) {
+	ceiling := 2500 * time.Microsecond
+	for ceiling < min(usual, time.Hour)*7/4 {
+		ceiling *= 2
+	}
+	for x := range frames {
+		t := &p.timings[(p.oldest+x)%frames]
+		bar := func(height time.Duration, ink *image.Uniform) {
+			top := graphTop + graphHeight - int(min(height, ceiling)*graphHeight/ceiling)
+			draw.Draw(p.picture, image.Rect(padding+x, top, padding+x+1, graphTop+graphHeight), ink, image.Point{}, draw.Src)
+		}
+		if t.Dropped > 0 {
+			bar(ceiling, droppedInk)
+			continue
+		}
+		bar(t.RealDelta, waitInk)
+		bar(t.TickTime+t.DrawTime, drawInk)
+		bar(t.TickTime, tickInk)
+	}
+	draw.Draw(p.picture, image.Rect(padding, graphTop-1, padding+frames, graphTop), waitInk, image.Point{}, draw.Src)
+	p.pen.Dot = fixed.P(padding, graphTop+12)
+	p.figure("", milliseconds(ceiling), " ms", faint)
+}
+
+// figure writes a value with at most four digits, where the last text ended.
+func (p *Panel) figure(label string, value float64, unit string, ink *image.Uniform) {
+	decimals := 1
+	if value >= 999.95 {
+		decimals = 0
+	}
+	p.write(label, ink)
+	p.digits = strconv.AppendFloat(p.digits[:0], value, 'f', decimals, 64)
+	p.pen.Src = bright
+	p.pen.DrawBytes(p.digits)
+	p.write(unit, ink)
+}
+
+func (p *Panel) write(text string, ink *image.Uniform) {
+	p.pen.Src = ink
+	p.pen.DrawString(text)
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }

@@ -1,0 +1,35 @@
+package ebitenloop
+
+import "github.com/hajimehoshi/ebiten/v2"
+
+// A screen passes Ebitengine's optional calls on to a game, and adds the overlay.
+type screen struct {
+	game interface {
+		Layout(outsideWidth, outsideHeight int) (screenWidth, screenHeight int)
+	}
+	overlay *Overlay // or nil
+}
+
+// Layout calls the game's.
+func (s *screen) Layout(outsideWidth, outsideHeight int) (screenWidth, screenHeight int) {
+	return s.game.Layout(outsideWidth, outsideHeight)
+}
+
+// LayoutF calls the game's if it has one, and otherwise its Layout.
+func (s *screen) LayoutF(outsideWidth, outsideHeight float64) (screenWidth, screenHeight float64) {
+	if game, ok := s.game.(ebiten.LayoutFer); ok {
+		return game.LayoutF(outsideWidth, outsideHeight)
+	}
+	width, height := s.Layout(max(int(outsideWidth), 1), max(int(outsideHeight), 1))
+	return float64(width), float64(height)
+}
+
+// DrawFinalScreen calls the game's if it has one, and otherwise Ebitengine's.
+func (s *screen) DrawFinalScreen(final ebiten.FinalScreen, offscreen *ebiten.Image, geoM ebiten.GeoM) {
+	if game, ok := s.game.(ebiten.FinalScreenDrawer); ok {
+		game.DrawFinalScreen(final, offscreen, geoM)
+	} else {
+		ebiten.DefaultDrawFinalScreen(final, offscreen, geoM)
+	}
+	s.overlay.draw(final)
+}
