@@ -46,8 +46,7 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
 	// Smooth: learn the display's rhythm, also from calls that are refused.
 	var refresh smooth.Refresh
 	if l.pacer.VSync() {
-		l.hearDisplay(now, wait)
-		refresh = l.smoothing.rhythm.Refresh()
+		refresh = l.hearDisplay(now, wait)
 	}
 
 	// Pace: refuse the call, or say how much real time it counts as.
@@ -105,15 +104,23 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
 	return true
 }
 
-// hearDisplay gives the rhythm a call's timestamp, if the display chose it.
-func (l *Loop) hearDisplay(now time.Duration, wait pace.Wait) {
+// hearDisplay gives the rhythm a call's timestamp, if the display chose it, and
+// returns what the frame may assume of the display.
+func (l *Loop) hearDisplay(now time.Duration, wait pace.Wait) smooth.Refresh {
 	rhythm := &l.smoothing.rhythm
 	interval, fromDisplay := l.pacer.Hear(now, wait, rhythm.LockedPeriod())
-	if fromDisplay {
-		rhythm.Observe(interval, wait.Length > 0)
-	} else {
+	if !fromDisplay {
 		rhythm.Forget()
+		return smooth.Refresh{}
 	}
+	tooEarly := rhythm.Observe(interval, wait.Length > 0)
+	if tooEarly {
+		l.pacer.NoteStrayCall(wait)
+	}
+	if l.pacer.HostOnTimer() {
+		return smooth.Refresh{}
+	}
+	return rhythm.Refresh()
 }
 
 // keepCadence adjusts the time passed so that frames run even numbers of ticks.

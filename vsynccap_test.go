@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -243,4 +244,23 @@ func TestGameFarBelowItsCapIsSlowUnderVSync(t *testing.T) {
 	r := newRig(t, Config{VSync: true, FrameRate: Hz(60)})
 	r.run(10*time.Second, 50*ms)
 	equal(t, "Slow", r.frame.Slow, true)
+}
+
+// Gio repaints on a timer when asked to, and now and then once more.
+func TestHostThatSleepsUntilDueGetsEvenDeltasDespiteStrayPaints(t *testing.T) {
+	for _, strayEvery := range []int{2, 3, 5, 10, 30, 1000} {
+		eachSeed(t, fmt.Sprint(strayEvery), func(t *testing.T, seed uint64) {
+			r, random := started(t, Config{VSync: true, FrameRate: Hz(30)}), rand.New(rand.NewPCG(seed, 0))
+			var errors []time.Duration
+			for range 1000 {
+				if random.IntN(strayEvery) == 0 {
+					r.offer(r.Now() + 2*ms + time.Duration(random.Int64N(int64(14*ms))))
+				}
+				r.at(max(r.Due(), r.Now()) + time.Duration(random.Int64N(int64(1200*us))))
+				errors = append(errors, (r.frame.Delta - time.Second/30).Abs())
+			}
+			slices.Sort(errors)
+			near(t, "p95 of the error in Delta", errors[950], 0, 100*us)
+		})
+	}
 }

@@ -27,6 +27,7 @@ type display struct {
 	lastReady time.Duration // when the host last came back from its swap
 	shift     time.Duration // of Due from the deadline
 	waited    time.Duration // from the smoothed refresh to the last frame's start, as counted
+	onTimer   bool          // the host wakes for Due, not for the display
 	fallback  fallback
 	hold      hold
 }
@@ -47,6 +48,14 @@ func (p *Pacer) Hear(now time.Duration, wait Wait, lastRhythm float64) (interval
 	}
 	return interval, !d.fallback.on
 }
+
+// NoteStrayCall takes a call that cannot have been a refresh. Under a cap, that is
+// the mark of a toolkit that repaints on a timer, and now and then for reasons of
+// its own. Such calls make a false rhythm, so deadlines count while they are met.
+func (p *Pacer) NoteStrayCall(wait Wait) { p.display.onTimer = p.schedule.capped() && !wait.ByNext }
+
+// HostOnTimer reports whether every frame since a stray call has been on time.
+func (p *Pacer) HostOnTimer() bool { return p.display.onTimer }
 
 // onRefresh returns when a frame counts as beginning, so that deltas are whole
 // refreshes. By the cap alone it would be scheduled.

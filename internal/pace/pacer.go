@@ -100,14 +100,14 @@ func (p *Pacer) Place(now time.Duration) Call {
 }
 
 // TooEarly reports whether the cap refuses a call from a host that does its own
-// waiting: one over a quarter period early, or not on the refresh nearest the
-// deadline.
+// waiting: one over a quarter period early, or early and not on the refresh nearest
+// the deadline.
 func (p *Pacer) TooEarly(call Call, refresh smooth.Refresh) bool {
 	s := &p.schedule
 	if refresh.Grip == smooth.Loose {
 		return call.Elapsed >= 0 && call.Late < -s.period.Whole/4
 	}
-	return s.capped() && call.Late-refresh.Lag < -leeway(s, refresh)
+	return call.Late < 0 && call.Late-refresh.Lag < -leeway(s, refresh)
 }
 
 // Begin begins a frame, and returns the real time that it counts as.
@@ -123,6 +123,8 @@ func (p *Pacer) Begin(call Call, wait Wait, refresh smooth.Refresh) exact.Durati
 	}
 	if s.onTime(call.Elapsed) {
 		start = s.deadline
+	} else {
+		p.display.onTimer = false
 	}
 	if refresh.Grip != smooth.Loose {
 		start = p.display.onRefresh(start, call, wait, refresh)

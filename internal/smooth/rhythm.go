@@ -82,22 +82,23 @@ func (r *Rhythm) Offset() time.Duration { return time.Duration(r.line.offset) }
 func (r *Rhythm) Wobble() time.Duration { return time.Duration(r.evidence.wobble) }
 
 // Observe takes the time since the previous timestamp. With capped, the loop
-// itself may have made the host skip refreshes in that time.
-func (r *Rhythm) Observe(elapsed time.Duration, capped bool) {
+// itself may have made the host skip refreshes in that time. Observe reports
+// whether the timestamp came too early to be a refresh.
+func (r *Rhythm) Observe(elapsed time.Duration, capped bool) (tooEarly bool) {
 	interval := float64(elapsed)
 	r.recent.add(interval)
 	if !r.recent.full() {
 		// The first few intervals give a guess at the period, and stay as measured.
 		r.line = newLine(r.recent.median(), guessWorth)
 		r.evidence, r.grip = newEvidence(r.line.period), Following
-		return
+		return false
 	}
 	if capped {
 		r.line.divide(r.hint)
 	}
 
 	noise := r.evidence.noise()
-	refreshes, excess, tooEarly := 1.0, interval-r.line.period, false
+	refreshes, excess := 1.0, interval-r.line.period
 	if math.Abs(excess) > widestMisfit*noise || math.Abs(excess) > r.line.period/8 || r.queue.long {
 		refreshes, excess, tooEarly = r.explain(interval, noise)
 	} else {
@@ -117,6 +118,7 @@ func (r *Rhythm) Observe(elapsed time.Duration, capped bool) {
 		r.restart()
 	}
 	r.judge()
+	return tooEarly
 }
 
 // explain looks into an interval that is not plainly one refresh. It returns the
