@@ -15,7 +15,7 @@ import (
 // frame with Delta, RealDelta and Dropped zeroed.
 func (l *Loop) AdvanceTo(now time.Duration) (frame Frame, ok bool) {
 	if !l.advance(now, pace.Wait{}) {
-		return Frame{Index: l.frame.Index, Time: l.frame.Time, Alpha: l.frame.Alpha, Slow: l.frame.Slow}, false
+		return Frame{Index: l.frame.Index, Time: l.frame.Time, Alpha: l.frame.Alpha, Slow: l.frame.Slow, Held: l.frame.Held}, false
 	}
 	return l.frame, true
 }
@@ -74,22 +74,41 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
 	}
 	behind := l.frame.Dropped > 0 || l.pacer.Overran(call.Late, passed.Whole, l.stepper.Step().Whole, refresh)
 
-	// Give up the ticks that the last frame left, and take on a new tick rate.
+	// Keep or give up the ticks that the last frame left, and take on a new tick rate.
 	untaken := l.stepper.Pending()
+	l.frame.Jumped = false
+	if commands.seek {
+		l.seek(commands.seekTo)
+		passed, l.frame.Dropped = exact.Duration{}, 0
+	} else if l.steering != nil {
+		l.keepUntaken()
+	}
 	if l.stepper.Unsettled() {
 		l.frame.Dropped = exact.AddClamped(l.frame.Dropped, l.stepper.Settle(commands.steps > 0))
 	}
 
-	// Cadence, speed, then ticks and alpha.
-	if l.pacer.VSync() && !commands.resync {
+	// Cadence, speed, following.
+	if l.pacer.VSync() && !commands.resync && !commands.seek {
 		passed = l.keepCadence(passed, l.pacer.FollowDisplay(wait, refresh, l.smoothing.rhythm.Offset()))
 	}
-	l.frame.Delta = l.stepper.Add(l.flow.ApplySpeed(passed), gametime.Advance{
+	delta, moving := l.flow.ApplySpeed(passed), !l.flow.Paused && !commands.resync && !commands.seek
+	if l.steering != nil {
+		delta = l.follow(delta, moving)
+	}
+
+	// Ticks and alpha.
+	l.frame.Delta = l.stepper.Add(delta, gametime.Advance{
 		Now: now, Speed: l.flow.Speed, Rounded: l.pacer.VSync() || l.pacer.Capped(), Single: commands.runsStep(),
 	})
+	if l.steering != nil {
+		l.admitTicks(moving)
+	}
 	l.frame.Time, l.frame.Alpha = l.stepper.Time(), l.stepper.Alpha()
+	if l.frame.Held {
+		l.frame.Alpha = 1
+	}
 	if l.pacer.TickEachFrame() {
-		l.pacer.WaitForTick(l.stepper.UntilTick())
+		l.meetTick()
 	}
 
 	// Meter.
@@ -137,7 +156,11 @@ func (l *Loop) beginFirstFrame(now time.Duration) {
 	l.started, l.commands.resync = true, false
 	l.forgetPast(now)
 	l.stepper.Settle(true)
-	l.frame.Alpha = l.stepper.Alpha()
+	if l.commands.seek {
+		l.commands.seek = false
+		l.seek(l.commands.seekTo)
+	}
+	l.frame.Time, l.frame.Alpha = l.stepper.Time(), l.stepper.Alpha()
 	l.meter.Count(0)
 }
 

@@ -3,6 +3,8 @@ package gameloop
 // commands are requests that a frame takes once, where a setting stays in force.
 type commands struct {
 	steps   int64 // calls of Step not yet run
+	seekTo  int64
+	seek    bool
 	resync  bool
 	resumed bool // a pause has ended
 }
@@ -12,7 +14,7 @@ type commands struct {
 func (c *commands) take(clockWentBack bool) commands {
 	taken := *c
 	taken.resync = c.resync || clockWentBack
-	c.resync, c.resumed = false, false
+	c.seek, c.resync, c.resumed = false, false, false
 	if taken.runsStep() {
 		c.steps--
 	}

@@ -17,6 +17,8 @@ type Frame struct {
 	Dropped   time.Duration // real time given up in this frame
 	Alpha     float64       // 0..1: draw at previous + (current - previous) * Alpha
 	Slow      bool          // the loop keeps falling behind
+	Held      bool          // game time stands still at a hold; see [Loop.HoldBefore]
+	Jumped    bool          // game time was moved, by [Loop.SeekTick] or [Loop.Follow]
 }
 
 // A Tick is one step of the simulation.

@@ -26,10 +26,12 @@ type Loop struct {
 	commands    commands
 	stagesStale bool          // settings has changed since configureStages
 	pauses      atomic.Uint32 // calls of Pause, so that Ticks can notice one without mu
+	barrier     atomic.Int64  // the first tick that may not run, likewise
 	observers   []*observer   // replaced, never edited
+	steering    *steering     // set once, by the first call that needs it
 
 	// The stages, and the frame that they made. Only the driver writes these, under
-	// mu, in advance.go and configureStages.
+	// mu, in advance.go, steering.go and configureStages.
 	started bool
 	frame   Frame
 	late    time.Duration // how late the frame began
@@ -48,6 +50,8 @@ type Loop struct {
 	smoothing *smoothing // set once, under mu, by the first settings with VSync
 	settings  settings   // any goroutine writes them, under mu
 	ranking   ranking    // for Stats
+
+	ticksSkipped int64 // the next tick's index, less ticksRun; the driver writes it, under mu
 
 	// For Frames and Next.
 	sleeper sleeper // set once, under mu, by the first wait on the system clock
@@ -88,6 +92,7 @@ func New(config Config) (*Loop, error) {
 		l.clock = SystemClock(config.Precision)
 	}
 	_, l.stopwatch.MaySample = l.clock.(*systemClock)
+	l.placeBarrier()
 	l.announceChange()
 	return l, nil
 }

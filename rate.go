@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/gametime"
 )
 
 // A Rate is an exact number of events a second. Equal rates compare equal
@@ -76,6 +77,19 @@ func (r Rate) Hz() float64 {
 // Period returns the time between events, rounded down to the nanosecond like
 // time.Second/60. It is zero for [Unlimited] and the zero Rate.
 func (r Rate) Period() time.Duration { return r.period().Whole }
+
+// Tick returns the tick that a loop which has always run at r yields as number
+// index, with From and To zero. Use it to run ticks again, as rollback does. For an
+// index below zero, or a rate that no loop accepts, only Index is set.
+func (r Rate) Tick(index int64) Tick {
+	r = r.or(sixty)
+	if index < 0 || !r.inRange() {
+		return Tick{Index: index}
+	}
+	step := r.period()
+	start, end := gametime.Start(step, index), gametime.Start(step, min(index, math.MaxInt64-1)+1)
+	return Tick{Index: index, Delta: step.Whole, Time: end.Whole, Carry: max(end.Whole-start.Whole-step.Whole, 0)}
+}
 
 // period rounds its last binary place up, so that 60 x 1/60 s is a whole second.
 func (r Rate) period() exact.Duration {

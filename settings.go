@@ -56,6 +56,9 @@ func (l *Loop) configureStages() {
 		TickEachFrame: period == step && s.speed == 1 && !s.variable && !s.paused && !s.vsync,
 	})
 	l.flow = gametime.Flow{MaxLag: s.maxLag, Speed: s.speed, Paused: s.paused}
+	if l.steering != nil && !s.variable {
+		l.flow.MaxLag += l.steering.limits.MostOwed // The gate drops what cannot be owed.
+	}
 	l.stepper.Configure(gametime.Settings{Step: step, Variable: s.variable, Paused: s.paused})
 }
 

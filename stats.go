@@ -27,6 +27,7 @@ type Stats struct {
 	Frames  int64         // begun in all
 	Ticks   int64         // run in all
 	Dropped time.Duration // real time given up in all
+	Owed    int64         // ticks that wait to be caught up; see [Loop.SetCatchUp]
 
 	// With VSync, RefreshRate is the last rhythm found in the frames, in Hz, or
 	// zero, and Locked says whether deltas follow it now.
@@ -64,6 +65,9 @@ func (l *Loop) readMeters(buffer []float32) (stats Stats, lengths []float32) {
 	stats = Stats{
 		TPS: r.TPS, TickTime: r.TickTime, DrawTime: r.DrawTime, WaitTime: r.WaitTime,
 		Frames: r.Frames, Ticks: l.ticksRun.Load(), Dropped: r.Dropped, DisplaySpeed: 1,
+	}
+	if l.steering != nil {
+		stats.Owed = l.steering.gate.OwedTicks()
 	}
 	if l.settings.vsync {
 		rhythm := &l.smoothing.rhythm

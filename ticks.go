@@ -8,7 +8,8 @@ import (
 // Ticks yields the ticks that are due in this frame. A tick that has been
 // yielded has run. Those still untaken when the next frame begins are given up
 // and count as Dropped, so a title screen may ignore Ticks, and a high speed
-// with a break means "as fast as possible".
+// with a break means "as fast as possible". To make ticks wait instead, see
+// [Loop.HoldBefore] and [Loop.SetCatchUp].
 func (l *Loop) Ticks() iter.Seq[Tick] {
 	// A method value here would allocate on every frame.
 	return func(yield func(Tick) bool) { l.runTicks(yield) }
@@ -23,7 +24,7 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 	if timed {
 		began = l.clock.Now()
 	}
-	for more := true; more && l.stepper.Ready(); {
+	for more := true; more && l.stepper.Ready() && !l.atBarrier(); {
 		next := l.stepper.Next()
 		carry := l.stepper.Carry(next)
 		from, to := l.stepper.Stretch(next)
@@ -35,10 +36,15 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 			l.stepper.Halt()
 		}
 	}
+	if l.atBarrier() {
+		l.stepper.Defer()
+	}
 	if timed {
 		l.stopwatch.Add(l.clock.Now() - began)
 	}
 }
+
+func (l *Loop) atBarrier() bool { return l.stepper.NextIndex() >= l.barrier.Load() }
 
 // CountTicks takes the place of [Loop.Ticks] under a host that runs ticks by a clock
 // of its own, as Ebitengine does. The ticks that are due count as run, so game time
@@ -50,8 +56,10 @@ func (l *Loop) CountTicks(count int64, took time.Duration) {
 		_, to := l.stepper.Stretch(next)
 		l.stepper.Consume(next, to)
 	}
+	l.mu.Lock()
+	l.ticksSkipped = l.stepper.NextIndex() - l.ticksRun.Add(count)
+	l.mu.Unlock()
 	l.stopwatch.CountTicks(count)
-	l.ticksRun.Add(count)
 	if l.stopwatch.Timing() {
 		l.stopwatch.Add(took)
 	}

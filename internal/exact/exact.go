@@ -60,6 +60,11 @@ func (a Duration) Scale(factor float64) Duration {
 	return a.Times(int64(f.Whole)).Add(Duration{time.Duration(whole), fraction}).Add(Duration{Fraction: tiny})
 }
 
+// Clamped converts nanoseconds, to at most half the range either way.
+func Clamped(nanoseconds float64) time.Duration {
+	return time.Duration(min(max(nanoseconds, -0x1p62), 0x1p62))
+}
+
 // AddClamped returns a + b, or the nearest end of the range.
 func AddClamped(a, b time.Duration) time.Duration { return saturate(a, b, a+b) }
 

@@ -17,9 +17,9 @@ const (
 	// 16,666,666 ns then holds a tick of 1/60 s, which is 2/3 ns longer.
 	earlyAllowance = math.MaxUint64 - 2*roundingMargin
 
-	// longestRealTime is the most that a frame can take in: a day of MaxLag and
-	// an hour's period.
-	longestRealTime = 25 * time.Hour
+	// longestRealTime is the most that a frame can take in: a day of MaxLag, a day
+	// that is owed, and an hour's period.
+	longestRealTime = 49 * time.Hour
 )
 
 // Settings are what a Stepper needs to know of the loop's.
@@ -41,10 +41,13 @@ type Stepper struct {
 	size     exact.Duration // of each pending tick
 	progress exact.Duration // toward the next tick; below zero by at most earlyAllowance
 
-	pending   int64 // ticks that are due and not yet consumed
-	nextIndex int64
-	halted    bool // the pending ticks are not to be run
-	single    bool // the pending tick comes from a step in a pause
+	// The pending ticks, which are due and not yet consumed, go from nextIndex to
+	// just before endIndex.
+	nextIndex, endIndex int64
+
+	halted   bool // the pending ticks are not to be run
+	deferred bool // a hold has stopped them, so they are not lost
+	single   bool // the pending tick comes from a step in a pause
 
 	// For placing ticks on the loop's clock.
 	speed     float64       // at which game time last accrued
@@ -71,7 +74,7 @@ func (s *Stepper) Variable() bool { return s.settings.Variable }
 func (s *Stepper) Step() exact.Duration { return s.step }
 
 // Pending returns how many ticks are due and not yet consumed.
-func (s *Stepper) Pending() int64 { return s.pending }
+func (s *Stepper) Pending() int64 { return s.endIndex - s.nextIndex }
 
 // Progress returns the game time since the last tick came due.
 func (s *Stepper) Progress() time.Duration { return s.progress.Whole }
@@ -110,14 +113,14 @@ func (s *Stepper) Burst(passed, planned, period time.Duration) time.Duration {
 }
 
 // Unsettled reports whether Settle has anything to do.
-func (s *Stepper) Unsettled() bool { return s.pending > 0 || s.step != s.settings.Step }
+func (s *Stepper) Unsettled() bool { return s.Pending() > 0 || s.step != s.settings.Step }
 
 // Settle takes the ticks that were not consumed off game time, and puts a new size
 // of tick in force. It returns the real time lost by both. In a pause the new size
 // waits for a single step, so that Alpha holds still.
 func (s *Stepper) Settle(stepping bool) (dropped time.Duration) {
-	if s.pending > 0 {
-		s.pending, dropped = 0, s.rewind()
+	if s.Pending() > 0 {
+		s.endIndex, dropped = s.nextIndex, s.rewind()
 	}
 	if s.step == s.settings.Step || s.settings.Paused && !stepping {
 		return dropped
@@ -136,7 +139,7 @@ func (s *Stepper) rewind() (real time.Duration) {
 	}
 	before := s.time.Whole
 	s.time = later(s.tickedTo, s.progress)
-	return s.realTime(max(before-s.time.Whole, 0))
+	return s.RealTime(max(before-s.time.Whole, 0))
 }
 
 // An Advance is the game time that a frame brings.
@@ -156,7 +159,7 @@ type Advance struct {
 // Add moves game time on, makes ticks due, and returns the frame's Delta.
 func (s *Stepper) Add(delta exact.Duration, a Advance) time.Duration {
 	before := s.time.Whole
-	s.now, s.single, s.halted = a.Now, a.Single, false
+	s.now, s.single, s.halted, s.deferred = a.Now, a.Single, false, false
 	switch {
 	case !s.settings.Variable:
 		s.addFixed(delta, a.Rounded)
@@ -165,7 +168,7 @@ func (s *Stepper) Add(delta exact.Duration, a Advance) time.Duration {
 		s.addVariable(delta)
 	}
 	if a.Single {
-		s.size, s.pending, s.time = s.step, 1, later(s.time, s.step)
+		s.size, s.endIndex, s.time = s.step, s.nextIndex+1, later(s.time, s.step)
 		s.speed, delta = 1, s.step
 	} else if a.Speed > 0 {
 		s.speed = a.Speed
@@ -190,14 +193,14 @@ func (s *Stepper) addFixed(delta exact.Duration, rounded bool) {
 	if rounded && progress.Whole < 0 {
 		delta, progress = delta.Sub(progress), exact.Duration{}
 	}
-	s.size, s.progress, s.pending, s.time = step, progress, ticks, later(s.time, delta)
+	s.size, s.progress, s.endIndex, s.time = step, progress, s.nextIndex+ticks, later(s.time, delta)
 }
 
 // addVariable makes one tick due, of the whole nanoseconds by which delta moves
 // game time, unless there are none.
 func (s *Stepper) addVariable(delta exact.Duration) {
 	s.size = exact.Of(exact.Duration{Fraction: s.time.Fraction}.Add(delta).Whole)
-	s.tickedTo, s.progress, s.pending = s.time, exact.Duration{}, min(int64(s.size.Whole), 1)
+	s.tickedTo, s.progress, s.endIndex = s.time, exact.Duration{}, s.nextIndex+min(int64(s.size.Whole), 1)
 	s.time = later(s.time, delta)
 	s.tickedTo.Fraction = s.time.Fraction
 }
@@ -211,8 +214,8 @@ func later(t, by exact.Duration) exact.Duration {
 	return sum
 }
 
-// realTime converts game time at the speed at which it accrued.
-func (s *Stepper) realTime(game time.Duration) time.Duration {
+// RealTime converts game time at the speed at which it accrued.
+func (s *Stepper) RealTime(game time.Duration) time.Duration {
 	if s.speed == 1 {
 		return game
 	}

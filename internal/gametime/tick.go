@@ -14,10 +14,23 @@ type Tick struct {
 }
 
 // Ready reports whether a tick is waiting to be run.
-func (s *Stepper) Ready() bool { return s.pending > 0 && !s.halted }
+func (s *Stepper) Ready() bool { return s.nextIndex < s.endIndex && !s.halted }
 
 // Halt leaves the rest of this frame's ticks unrun.
 func (s *Stepper) Halt() { s.halted = true }
+
+// Defer leaves the rest of this frame's ticks for a later frame.
+func (s *Stepper) Defer() { s.deferred = true }
+
+// Deferred reports whether Defer was called in this frame.
+func (s *Stepper) Deferred() bool { return s.deferred }
+
+// NextIndex returns the index of the next tick to be consumed.
+func (s *Stepper) NextIndex() int64 { return s.nextIndex }
+
+// EndIndex returns the index of the first tick that is not yet due. Consuming ticks
+// does not change it.
+func (s *Stepper) EndIndex() int64 { return s.endIndex }
 
 // Next describes the next pending tick, and changes nothing.
 func (s *Stepper) Next() Tick { return Tick{s.nextIndex, s.size.Whole, later(s.tickedTo, s.size)} }
@@ -34,7 +47,7 @@ func (s *Stepper) Carry(next Tick) time.Duration {
 func (s *Stepper) Stretch(next Tick) (from, to time.Duration) {
 	to = s.now
 	if beyond := s.time.Whole - next.End.Whole; beyond > 0 && !s.single {
-		to = exact.SubClamped(to, s.realTime(beyond))
+		to = exact.SubClamped(to, s.RealTime(beyond))
 	}
 	return s.coveredTo, max(s.coveredTo, to)
 }
@@ -42,6 +55,5 @@ func (s *Stepper) Stretch(next Tick) (from, to time.Duration) {
 // Consume counts the next tick as run. Its stretch reached to.
 func (s *Stepper) Consume(next Tick, to time.Duration) {
 	s.tickedTo, s.coveredTo = next.End, to
-	s.pending--
 	s.nextIndex++
 }

@@ -14,7 +14,7 @@ const (
 	// second refresh.
 	capTolerance = 0.02
 
-	// A frame that Next held back counts as whole refreshes unless that would be
+	// A frame that Next delayed counts as whole refreshes unless that would be
 	// more than mostUncounted from the truth.
 	mostUncounted = 4 * time.Millisecond
 
@@ -29,7 +29,7 @@ type display struct {
 	waited    time.Duration // from the smoothed refresh to the last frame's start, as counted
 	onTimer   bool          // the host wakes for Due, not for the display
 	fallback  fallback
-	hold      hold
+	aligner   aligner
 }
 
 // Hear takes in a call from a host that should wait for vsync, whether or not it
@@ -146,7 +146,7 @@ func (p *Pacer) planWait(wait Wait, refresh smooth.Refresh, offset time.Duration
 	if locked && -misfit > usualBend*period+doubt {
 		bend = widestBend
 	}
-	s.move(d.hold.steer(s.deadline.Whole-s.period.Whole+wait.Length, s.period.Whole, time.Duration(bend*period)))
+	s.move(d.aligner.steer(s.deadline.Whole-s.period.Whole+wait.Length, s.period.Whole, time.Duration(bend*period)))
 	return follows
 }
 
@@ -157,7 +157,7 @@ func (p *Pacer) HasDisplay() bool { return p.settings.VSync && !p.display.fallba
 // next refresh. The host came back offset after a refresh, and its intervals wobble.
 func (p *Pacer) PictureNeeded(refresh smooth.Refresh, offset, wobble time.Duration) time.Duration {
 	s := &p.schedule
-	// The first refresh after the frame's start, which Next may have held back.
+	// The first refresh after the frame's start, which Next may have delayed.
 	period := time.Duration(max(refresh.Period, float64(time.Millisecond)))
 	refreshes := max(s.last-p.display.lastReady+offset, 0)/period + 1
 	needed := exact.AddClamped(p.display.lastReady, refreshes*period-offset)

@@ -60,6 +60,15 @@ func (p *Pacer) Window() time.Duration { return p.schedule.window }
 // LastFrame returns the clock reading at which the last frame began.
 func (p *Pacer) LastFrame() time.Duration { return p.schedule.last }
 
+// CountedStart returns when the last frame counts as having begun: at its deadline
+// or its refresh, if it was near enough.
+func (p *Pacer) CountedStart() time.Duration {
+	return exact.AddClamped(p.schedule.last, p.schedule.start.Whole)
+}
+
+// Planned returns the longest period in force since the last frame.
+func (p *Pacer) Planned() time.Duration { return p.schedule.planned }
+
 // Due returns when the next frame should begin.
 func (p *Pacer) Due() time.Duration {
 	due := p.schedule.due(p.settings.Paused)
@@ -145,6 +154,13 @@ func (p *Pacer) TickEachFrame() bool { return p.settings.TickEachFrame }
 // frame may have run the next frame's tick, and waiting for the one after keeps
 // each frame that is on time at exactly one.
 func (p *Pacer) WaitForTick(untilTick exact.Duration) { p.schedule.notBefore(untilTick) }
+
+// MeetTick moves the deadline, either way, to when a tick is due. At equal rates,
+// frames then keep their one tick each while game time is slewed.
+func (p *Pacer) MeetTick(untilTick exact.Duration) {
+	p.schedule.notAfter(untilTick)
+	p.schedule.notBefore(untilTick)
+}
 
 // Overran reports whether a frame that was so late, and kept passed, took in more
 // time than its cap or the display planned, and more than a tick's step.

@@ -96,9 +96,9 @@ func TestHostThatSleepsUntilDueKeepsTheFallbackCap(t *testing.T) {
 	equal(t, "Capped once it blocks", p.Capped(), false)
 }
 
-func TestHoldKeepsTheSlackThatItSettledOn(t *testing.T) {
+func TestAlignerKeepsTheSlackThatItSettledOn(t *testing.T) {
 	const period, bend = 32 * ms, 100 * us
-	var h hold
+	var h aligner
 	equal(t, "the first move, to just after a refresh", h.steer(10*ms, period, bend), 24*ms)
 	for range settleFrames {
 		equal(t, "while it settles", h.steer(18*ms, period, bend), 0)
@@ -113,9 +113,9 @@ func TestHoldKeepsTheSlackThatItSettledOn(t *testing.T) {
 	}
 }
 
-func TestHoldStopsWaitingForADisplayAsSlowAsTheCap(t *testing.T) {
+func TestAlignerStopsWaitingForADisplayAsSlowAsTheCap(t *testing.T) {
 	const period = 16 * ms
-	h, moved := hold{aligned: true}, time.Duration(0)
+	h, moved := aligner{aligned: true}, time.Duration(0)
 	for range settleFrames {
 		moved += h.steer(ms, period, 0)
 	}
@@ -195,7 +195,7 @@ func TestCapBendsFurtherOnlyTowardASlowerLockedDisplay(t *testing.T) {
 		bend   time.Duration
 	}{{10040 * us, smooth.Locked, 100 * us}, {10040 * us, smooth.Following, 30 * us}, {10 * ms, smooth.Locked, 30 * us}} {
 		p := started(Settings{VSync: true, Cap: exact.Of(20 * ms)})
-		p.display.hold = hold{aligned: true, frames: settleFrames, target: 10 * ms}
+		p.display.aligner = aligner{aligned: true, frames: settleFrames, target: 10 * ms}
 		p.FollowDisplay(Wait{ByNext: true}, smooth.Refresh{Period: float64(c.period), Grip: c.grip}, 0)
 		equal(t, fmt.Sprint("Due for ", c), p.Due(), 20*ms+c.bend)
 	}

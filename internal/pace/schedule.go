@@ -15,7 +15,7 @@ const (
 	pausedPeriod = time.Second / 60
 
 	// longestElapsed leaves room to add a period and a MaxLag without wrapping.
-	longestElapsed = exact.Longest - 48*time.Hour
+	longestElapsed = exact.Longest - 72*time.Hour
 )
 
 // A schedule holds the deadline, which only its methods move. Its times count

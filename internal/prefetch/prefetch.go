@@ -7,7 +7,7 @@ package prefetch
 // two types hold all that a frame uses within these.
 const (
 	RoomBytes = lineBytes
-	LoopBytes = 11 * lineBytes
+	LoopBytes = 12 * lineBytes
 
 	lineBytes = 64
 )

@@ -15,9 +15,9 @@ const (
 	// edgeGuard keeps game time clear of a tick's edge, beyond float rounding.
 	edgeGuard = 16
 
-	// mostHeld is how much time a cadence holds back, or runs ahead, before it
+	// mostWithheld is how much time a cadence keeps back, or runs ahead, before it
 	// lets a tick slip.
-	mostHeld = 8 * float64(time.Millisecond)
+	mostWithheld = 8 * float64(time.Millisecond)
 )
 
 // Frames describes the run of frames that a Cadence keeps ticks even in.
@@ -42,8 +42,8 @@ type Settings struct {
 type Cadence struct {
 	settings Settings
 
-	held  float64 // back from game time; negative if that runs ahead
-	speed float64 // under a display lock, or zero
+	withheld float64 // from game time; negative if that runs ahead
+	speed    float64 // under a display lock, or zero
 
 	// A beat divides both a tick and a frame: at 60 TPS it is 16.7 ms at 30 FPS,
 	// and 8.3 ms at 120. Even is the whole beats nearest to a frame. They are kept
@@ -71,7 +71,7 @@ func (c *Cadence) Adjust(delta float64, f Frames, step exact.Duration, progress 
 	}
 	c.speed = 0
 	if c.settings.Variable || f.Period == 0 {
-		return c.hold(0, delta, f.Lag)
+		return c.withhold(0, delta, f.Lag)
 	}
 	if step != c.step || math.Abs(f.Period-c.period) > c.period/128 {
 		c.findBeat(step, f.Period)
@@ -85,29 +85,29 @@ func (c *Cadence) Adjust(delta float64, f Frames, step exact.Duration, progress 
 		even *= math.Round(delta / f.Period)
 	}
 	over := c.overrun(delta-even, progress)
-	if !c.worthHolding(over, drift, f.Doubt) {
+	if !c.worthWithholding(over, drift, f.Doubt) {
 		over = 0
 	}
-	return c.hold(over, delta, f.Lag)
+	return c.withhold(over, delta, f.Lag)
 }
 
-// worthHolding reports whether to keep game time from going over an edge, when
+// worthWithholding reports whether to keep game time from going over an edge, when
 // each frame is drift longer than whole beats.
-func (c *Cadence) worthHolding(over, drift, doubt float64) bool {
+func (c *Cadence) worthWithholding(over, drift, doubt float64) bool {
 	switch {
 	case math.Abs(drift) > nearBeat*c.beat+doubt:
 		return false // There is no cadence, as with 60 TPS on 144 Hz.
 	case math.Abs(drift) > doubt && over*drift > 0:
 		return false // At 60 on 59.94 the edge has to be crossed, and waiting would spoil the deltas.
 	}
-	return math.Abs(c.held+over) <= clamp(c.beat, 0, mostHeld)
+	return math.Abs(c.withheld+over) <= clamp(c.beat, 0, mostWithheld)
 }
 
-// hold holds back more time, within the limit, and returns the change to delta.
-func (c *Cadence) hold(more, delta, lag float64) float64 {
-	held := clamp(c.held+more, -mostLag-lag, mostLag-lag)
-	change := atLeast(c.held-held, -delta)
-	c.held -= change
+// withhold keeps back more time, within the limit, and returns the change to delta.
+func (c *Cadence) withhold(more, delta, lag float64) float64 {
+	withheld := clamp(c.withheld+more, -mostLag-lag, mostLag-lag)
+	change := atLeast(c.withheld-withheld, -delta)
+	c.withheld -= change
 	return change
 }
 

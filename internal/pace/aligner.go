@@ -3,7 +3,7 @@ package pace
 import "time"
 
 const (
-	// A frame that Next holds back starts 1/afterRefresh of a period after a
+	// A frame that Next delays starts 1/afterRefresh of a period after a
 	// refresh, so that jitter cannot put it on the wrong side.
 	afterRefresh = 16
 
@@ -20,10 +20,10 @@ const (
 	slackMemory  = 4
 )
 
-// A hold keeps Next's deadlines just after a refresh, on a host that also blocks
+// An aligner keeps Next's deadlines just after a refresh, on a host that also blocks
 // on vsync. It cannot see the refreshes that it sleeps through, so it keeps the
 // slack constant: the time from the host's return to the deadline.
-type hold struct {
+type aligner struct {
 	aligned         bool
 	frames          int8 // in the target's mean
 	strained        int8 // frames in a row that bent as far as they may
@@ -32,32 +32,32 @@ type hold struct {
 
 // steer takes the slack before the frame now beginning, and returns how far to
 // move the next deadline.
-func (h *hold) steer(slack, period, mostBend time.Duration) time.Duration {
+func (a *aligner) steer(slack, period, mostBend time.Duration) time.Duration {
 	margin := min(period/afterRefresh, onTimeWindow)
 	switch {
-	case !h.aligned:
-		h.aligned = true
+	case !a.aligned:
+		a.aligned = true
 		return ((margin-slack)%period + period) % period
 	case slack < -period/4:
 		return 0 // A hitch says nothing of the phase.
-	case h.frames < settleFrames:
-		h.frames++
-		h.average += (slack - h.average) / time.Duration(h.frames)
-		h.target = h.average
-		if h.frames == settleFrames && h.target > 0 && h.target < 2*margin {
+	case a.frames < settleFrames:
+		a.frames++
+		a.average += (slack - a.average) / time.Duration(a.frames)
+		a.target = a.average
+		if a.frames == settleFrames && a.target > 0 && a.target < 2*margin {
 			// The display is as slow as the cap, so there is no need to wait at all.
-			h.average, h.target = h.average-2*margin, h.target-2*margin
+			a.average, a.target = a.average-2*margin, a.target-2*margin
 			return -2 * margin
 		}
 		return 0
 	}
-	h.average += (slack - h.average) / slackMemory
-	bend := (h.target - h.average) / bendGain
-	h.strained++
+	a.average += (slack - a.average) / slackMemory
+	bend := (a.target - a.average) / bendGain
+	a.strained++
 	if bend.Abs() < mostBend {
-		h.strained = 0
-	} else if h.strained == giveUpFrames {
-		h.frames, h.strained = 0, 0
+		a.strained = 0
+	} else if a.strained == giveUpFrames {
+		a.frames, a.strained = 0, 0
 	}
 	return min(max(bend, -mostBend), mostBend)
 }
