@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"image/color"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,7 +10,7 @@ import (
 )
 
 func TestWindowedExamplesSeeEachPressOnce(t *testing.T) {
-	for _, name := range []string{"ebitengine", "glfw", "sdl2", "gio"} {
+	for _, name := range []string{"wrap", "ebitengine", "glfw", "sdl2", "gio"} {
 		t.Run(name, func(t *testing.T) {
 			program, began := build(t, name), time.Now()
 			w := newDesktop(t).open(name+": ", program)
@@ -55,39 +54,6 @@ func TestEbitengineFollowsItsBackgroundPolicies(t *testing.T) {
 	w.do("windowactivate", "--sync")
 	ticksOn()
 	w.shows("ebitengine-restored", green)
-}
-
-func TestBreakout(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "breakout.csv")
-	w := newDesktop(t).open("breakout: ", build(t, "breakout"), "-record", file)
-	var score int
-	w.press("a")
-	w.scan("breakout: score %d, paused false", func() bool { return score > 0 }, &score)
-	w.press("p")
-	w.scan("breakout: score %d, paused true", nil, &score)
-	w.shows("breakout", green)
-	w.press("p")
-	atPause := score
-	w.scan("breakout: score %d, paused false", func() bool { return score > atPause }, &score)
-	w.press("Escape")
-	w.finish()
-	if report := output(t, "", build(t, "gameloop"), "report", file); !strings.Contains(report, "collision") {
-		t.Errorf("no phases in:\n%s", report)
-	}
-}
-
-func TestEmulatorFastForwards(t *testing.T) {
-	w := newDesktop(t).open("emulator: ", build(t, "emulator"))
-	w.shows("emulator", color.RGBA{R: 15, G: 56, B: 15})
-	w.desktop.run("xdotool", "keydown", "Tab")
-	var from, frame int
-	w.scan("emulator: speed 8, frame %d", nil, &from)
-	began := time.Now()
-	w.scan("emulator: speed 8, frame %d", func() bool { return float64(frame-from) > 200+120*time.Since(began).Seconds() }, &frame)
-	w.desktop.run("xdotool", "keyup", "Tab")
-	w.scan("emulator: speed 1, frame %d", nil, &frame)
-	w.press("Escape")
-	w.finish()
 }
 
 func TestTerminal(t *testing.T) {

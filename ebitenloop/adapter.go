@@ -55,7 +55,7 @@ func (a *adapter) Update() error {
 	}
 	if a.err == nil && !a.updated && a.ctx.Err() == nil {
 		// No frame was due in the background, but this one's input must not be lost.
-		a.play(gameloop.Frame{Index: a.frame.Index, Time: a.frame.Time, Alpha: a.frame.Alpha, Slow: a.frame.Slow}, false)
+		a.play(gameloop.Frame{Index: a.frame.Index, Time: a.frame.Time, Alpha: a.frame.Alpha, Slow: a.frame.Slow, Held: a.frame.Held}, false)
 	}
 	if a.err == nil && a.ctx.Err() != nil {
 		return ebiten.Termination

@@ -46,6 +46,7 @@ type Input struct {
 	touchPoints []touchPoint
 	analogs     []analog
 	pending     pending
+	coder       coder // here, so that saving allocates none
 }
 
 // A Click is a mouse button going down or up.

@@ -18,7 +18,7 @@ type Game interface {
 	Update(tick gameloop.Tick, in *Input) error
 
 	// Draw draws a frame, frame.Alpha of the way between the last two ticks. An
-	// Update comes first, unless the game starts paused or at speed zero.
+	// Update comes first, unless the game starts paused, held or at speed zero.
 	Draw(screen *ebiten.Image, frame gameloop.Frame)
 
 	// Layout is as in ebiten.Game.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/buttons"
 )
 
 // Buttons gives each tick the state of keys, mouse buttons or anything else
@@ -20,25 +21,26 @@ type Buttons[B comparable] struct {
 	Capacity int
 
 	mu      sync.Mutex
-	queue   Queue[change[B]]
+	queue   Queue[buttons.Change[B]]
 	held    []B // as of the last change queued; each has room kept for its release
 	refused []B // still held, and waiting for room
 	pushed  bool
 	dropped int64
 
-	// The present tick.
-	ticks   int // calls of Update
-	down    []B
-	since   []int // for each of down, the ticks before it was pressed
-	changes []change[B]
-	seen    []B // down at the end of the last tick, kept from a Discard to the next
-	skipped bool
+	owner[B]     // of the present tick
+	seen     []B // down at the end of the last tick, kept from a Discard to the next
+	skipped  bool
 }
 
-type change[B comparable] struct {
-	button B
-	down   bool
+type owner[B comparable] = buttons.Owner[B]
+
+func (b *Buttons[B]) present() *buttons.Tick[B] { return buttons.Of(&b.owner) }
+
+func press[B comparable](button B) buttons.Change[B] {
+	return buttons.Change[B]{Button: button, Down: true}
 }
+
+func release[B comparable](button B) buttons.Change[B] { return buttons.Change[B]{Button: button} }
 
 // Push records that a button went down or up at a time on the loop's clock.
 // Changes keep the order of the calls, and repeats are ignored.
@@ -54,11 +56,11 @@ func (b *Buttons[B]) Push(at time.Duration, button B, down bool) bool {
 	}
 	switch {
 	case !down:
-		b.release(at, button)
+		b.queueRelease(at, button)
 	case slices.Contains(b.held, button):
 	case slices.Contains(b.refused, button):
 		return false
-	case !b.press(at, button):
+	case !b.queuePress(at, button):
 		if b.dropped++; len(b.refused) < b.queue.Capacity {
 			b.refused = append(b.refused, button)
 		}
@@ -77,7 +79,7 @@ func (b *Buttons[B]) ReleaseAll() {
 	defer b.mu.Unlock()
 	b.refused = b.refused[:0]
 	for len(b.held) > 0 {
-		b.release(earliest, b.held[0])
+		b.queueRelease(earliest, b.held[0])
 	}
 }
 
@@ -88,19 +90,19 @@ func (b *Buttons[B]) Dropped() int64 {
 	return b.dropped
 }
 
-func (b *Buttons[B]) press(at time.Duration, button B) bool {
+func (b *Buttons[B]) queuePress(at time.Duration, button B) bool {
 	if b.queue.Len()+len(b.held)+2 > b.queue.Capacity {
 		return false
 	}
 	b.held = append(b.held, button)
-	return b.queue.Push(b.queue.notBeforeLast(at), change[B]{button, true})
+	return b.queue.Push(b.queue.notBeforeLast(at), press(button))
 }
 
-func (b *Buttons[B]) release(at time.Duration, button B) {
+func (b *Buttons[B]) queueRelease(at time.Duration, button B) {
 	b.refused = without(b.refused, button)
 	if slices.Contains(b.held, button) {
 		b.held = without(b.held, button)
-		b.queue.Push(b.queue.notBeforeLast(at), change[B]{button, false})
+		b.queue.Push(b.queue.notBeforeLast(at), release(button))
 	}
 }
 
@@ -110,16 +112,19 @@ func without[B comparable](buttons []B, button B) []B {
 
 // Update moves on to tick. Call it once, at the start of every tick.
 func (b *Buttons[B]) Update(tick gameloop.Tick) {
-	b.changes = b.changes[:0]
+	now := b.present()
+	now.Changes = now.Changes[:0]
 	for _, button := range b.seen {
 		if !b.Down(button) {
-			b.changes = append(b.changes, change[B]{button, false})
+			now.Changes = append(now.Changes, release(button))
 		}
 	}
 	b.seen, b.skipped = b.seen[:0], false
 	b.queue.reach(tick.To)
 	b.apply(tick.To)
-	b.ticks++
+	for i := range now.Held {
+		now.Held[i].Ticks++
+	}
 }
 
 // Discard throws away the presses that no tick has seen, as during a pause.
@@ -127,54 +132,59 @@ func (b *Buttons[B]) Update(tick gameloop.Tick) {
 // button that the last one saw down.
 func (b *Buttons[B]) Discard() {
 	if !b.skipped {
-		b.seen, b.skipped = append(b.seen, b.down...), true
+		b.seen, b.skipped = slices.AppendSeq(b.seen, b.Held()), true
 	}
 	b.apply(latest)
-	b.changes = b.changes[:0]
+	b.present().Changes = b.present().Changes[:0]
 }
 
 func (b *Buttons[B]) apply(end time.Duration) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	take := func(c change[B]) bool {
-		b.changes = append(b.changes, c)
-		if i := slices.Index(b.down, c.button); i >= 0 {
-			b.down, b.since = slices.Delete(b.down, i, i+1), slices.Delete(b.since, i, i+1)
+	now := b.present()
+	take := func(c buttons.Change[B]) bool {
+		now.Changes = append(now.Changes, c)
+		if i := b.indexOf(c.Button); i >= 0 {
+			now.Held = slices.Delete(now.Held, i, i+1)
 		}
-		if c.down {
-			b.down, b.since = append(b.down, c.button), append(b.since, b.ticks)
+		if c.Down {
+			now.Held = append(now.Held, buttons.Held[B]{Button: c.Button})
 		}
 		return true
 	}
 	b.queue.until(end, take)
-	for len(b.refused) > 0 && b.press(earliest, b.refused[0]) {
+	for len(b.refused) > 0 && b.queuePress(earliest, b.refused[0]) {
 		b.refused = slices.Delete(b.refused, 0, 1)
 		b.queue.until(end, take)
 	}
 }
 
+func (b *Buttons[B]) indexOf(button B) int {
+	return slices.IndexFunc(b.present().Held, func(h buttons.Held[B]) bool { return h.Button == button })
+}
+
 // Down reports whether the button is held at the end of this tick. A tap
 // shorter than a tick shows only in Pressed and Released.
-func (b *Buttons[B]) Down(button B) bool { return slices.Contains(b.down, button) }
+func (b *Buttons[B]) Down(button B) bool { return b.indexOf(button) >= 0 }
 
 // Pressed reports whether the button went down in this tick.
 func (b *Buttons[B]) Pressed(button B) bool {
-	return slices.Contains(b.changes, change[B]{button, true})
+	return slices.Contains(b.present().Changes, press(button))
 }
 
 // Released reports whether the button went up in this tick.
 func (b *Buttons[B]) Released(button B) bool {
-	return slices.Contains(b.changes, change[B]{button, false})
+	return slices.Contains(b.present().Changes, release(button))
 }
 
 // HeldTicks returns for how many ticks the button has been down: 1 in the tick of
 // its press, and 0 while it is up.
 func (b *Buttons[B]) HeldTicks(button B) int {
-	i := slices.Index(b.down, button)
+	i := b.indexOf(button)
 	if i < 0 {
 		return 0
 	}
-	return b.ticks - b.since[i]
+	return b.present().Held[i].Ticks
 }
 
 // Repeated is Pressed with key repeat: while the button is held, it is true again
@@ -185,13 +195,21 @@ func (b *Buttons[B]) Repeated(button B, delay, interval int) bool {
 }
 
 // Held yields the buttons that are down, in the order pressed.
-func (b *Buttons[B]) Held() iter.Seq[B] { return slices.Values(b.down) }
+func (b *Buttons[B]) Held() iter.Seq[B] {
+	return func(yield func(B) bool) {
+		for _, h := range b.present().Held {
+			if !yield(h.Button) {
+				return
+			}
+		}
+	}
+}
 
 // Changes yields every press (true) and release (false) of this tick, in order.
 func (b *Buttons[B]) Changes() iter.Seq2[B, bool] {
 	return func(yield func(B, bool) bool) {
-		for _, c := range b.changes {
-			if !yield(c.button, c.down) {
+		for _, c := range b.present().Changes {
+			if !yield(c.Button, c.Down) {
 				return
 			}
 		}

@@ -1,6 +1,9 @@
 // Breakout is a small complete game, in the phases input, AI, collision and
-// render. Arrows move, Space serves, A lets the computer play, P pauses and
-// Escape quits. With -record FILE, "gameloop report FILE" shows each phase's cost.
+// render. Arrows move, Space serves, A lets the computer play, P pauses, F5 saves,
+// F9 restores and Escape quits.
+//
+// With -record-input FILE it records the game, and -replay FILE plays that again,
+// at any -fps. With -record FILE, "gameloop report FILE" shows each phase's cost.
 package main
 
 import (
@@ -17,15 +20,20 @@ import (
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/ebitenloop"
 	"github.com/gameloop-go/gameloop/record"
+	"github.com/gameloop-go/gameloop/replay"
 )
 
 type game struct {
-	loop      *gameloop.Loop
-	recorder  *record.Recorder // nil unless recording
-	world     world
-	autopilot bool
-	menuTime  time.Duration
-	title     string
+	loop     *gameloop.Loop
+	world    world
+	saveFile string
+	menuTime time.Duration
+	title    string
+
+	// Each is nil unless its flag is set.
+	timings  *record.Recorder
+	recorder *replay.Recorder[ebitenloop.Input]
+	player   *replay.Player[ebitenloop.Input]
 }
 
 // UpdateFrame runs while paused too, so the pause key belongs here.
@@ -38,16 +46,42 @@ func (g *game) UpdateFrame(frame gameloop.Frame) error {
 		g.loop.Resume()
 	case inpututil.IsKeyJustPressed(ebiten.KeyP):
 		g.loop.Pause()
+	case inpututil.IsKeyJustPressed(ebiten.KeyF5):
+		report(g.save())
+	case inpututil.IsKeyJustPressed(ebiten.KeyF9) && (g.recorder != nil || g.player != nil):
+		report(errors.New("a replay is one unbroken game, so F9 is off"))
+	case inpututil.IsKeyJustPressed(ebiten.KeyF9):
+		report(g.restore())
 	}
-	if title := fmt.Sprintf("breakout: score %d, paused %v", g.world.score, g.loop.Paused()); title != g.title {
+	if title := fmt.Sprintf("breakout: score %d, paused %v", g.world.Score, g.loop.Paused()); title != g.title {
 		g.title = title
 		ebiten.SetWindowTitle(title)
 	}
 	return nil
 }
 
+func report(err error) {
+	if err != nil {
+		log.Print(err)
+	}
+}
+
 func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
-	g.recorder.Begin("input")
+	if g.player != nil {
+		if in = g.player.Input(tick); in == nil {
+			return ebiten.Termination
+		}
+		g.step(tick, in)
+		return g.player.Check(tick, g.world.checksum())
+	}
+	err := g.recorder.Record(tick, in)
+	g.step(tick, in)
+	g.recorder.Checksum(g.world.checksum())
+	return err
+}
+
+func (g *game) step(tick gameloop.Tick, in *ebitenloop.Input) {
+	g.timings.Begin("input")
 	var steer float64
 	if in.Keys.Down(ebiten.KeyLeft) {
 		steer--
@@ -56,49 +90,78 @@ func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
 		steer++
 	}
 	serve := in.Keys.Pressed(ebiten.KeySpace)
-	g.autopilot = g.autopilot != in.Keys.Pressed(ebiten.KeyA)
+	g.world.Autopilot = g.world.Autopilot != in.Keys.Pressed(ebiten.KeyA)
 
-	g.recorder.Begin("ai")
-	if g.autopilot {
+	g.timings.Begin("ai")
+	if g.world.Autopilot {
 		steer, serve = g.world.chase(), true
 	}
 
-	g.recorder.Begin("collision")
+	g.timings.Begin("collision")
 	g.world.step(tick, steer, serve)
-	g.recorder.End()
-	return nil
+	g.timings.End()
 }
 
 func (g *game) Draw(screen *ebiten.Image, frame gameloop.Frame) {
-	g.recorder.Begin("render")
+	g.timings.Begin("render")
 	g.world.draw(screen, frame.Alpha)
 	if g.loop.Paused() {
 		drawPaused(screen, g.menuTime)
 	}
-	g.recorder.End()
+	g.timings.End()
 }
 
 func (*game) Layout(int, int) (int, int) { return width, height }
 
+var (
+	timingsTo  = flag.String("record", "", "write frame times to this `file`")
+	inputTo    = flag.String("record-input", "", "write a replay to this `file`")
+	replayFrom = flag.String("replay", "", "play the replay in this `file`")
+	saveFile   = flag.String("save", "breakout.json", "the `file` for F5 and F9")
+)
+
 func main() {
-	recordTo := flag.String("record", "", "write frame times to this `file`")
+	config := gameloop.Config{TickRate: gameloop.Hz(120)}
+	flag.Var(&config.FrameRate, "fps", "cap the frames at this `rate`")
 	flag.Parse()
-	if err := play(*recordTo); err != nil {
+	if err := play(config); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func play(recordTo string) error {
-	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(120)})
-	if err != nil {
+func play(config gameloop.Config) (err error) {
+	g := &game{world: newWorld(), saveFile: *saveFile}
+	if g.loop, err = gameloop.New(config); err != nil {
 		return err
 	}
-	g := &game{loop: loop, world: newWorld()}
-	if recordTo != "" {
-		if g.recorder, err = record.Create(recordTo, loop, "input", "ai", "collision", "render"); err != nil {
+	defer func() { err = errors.Join(err, g.timings.Close(), g.recorder.Close()) }()
+	if err := g.openFiles(); err != nil {
+		return err
+	}
+	err = ebitenloop.Run(context.Background(), g.loop, g, ebitenloop.Config{Unfocused: gameloop.BackgroundPause})
+	fmt.Printf("score %d, checksum %x\n", g.world.Score, g.world.checksum())
+	return err
+}
+
+func (g *game) openFiles() (err error) {
+	switch {
+	case *replayFrom != "" && *inputTo != "":
+		return errors.New("use -replay or -record-input, not both")
+	case *replayFrom != "":
+		if g.player, err = replay.Open[ebitenloop.Input](*replayFrom); err != nil {
 			return err
 		}
+		for _, warning := range g.player.Warnings() {
+			log.Print(warning)
+		}
+		header := g.player.Header()
+		err = errors.Join(g.loop.SetTickRate(header.Rate), g.loop.SeekTick(header.FirstTick))
+	case *inputTo != "":
+		header := replay.Header{Rate: g.loop.TickRate(), FirstTick: g.loop.NextTick(), Game: map[string]string{"game": "breakout"}}
+		g.recorder, err = replay.Create[ebitenloop.Input](*inputTo, header)
 	}
-	err = ebitenloop.Run(context.Background(), loop, g, ebitenloop.Config{Unfocused: gameloop.BackgroundPause})
-	return errors.Join(err, g.recorder.Close())
+	if err == nil && *timingsTo != "" {
+		g.timings, err = record.Create(*timingsTo, g.loop, "input", "ai", "collision", "render")
+	}
+	return err
 }

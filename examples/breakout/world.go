@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/binary"
+	"hash/fnv"
 	"math"
 	"time"
 
@@ -16,71 +18,81 @@ const (
 	paddleSpeed             = 240 // pixels a second, like the ball's
 )
 
+// A world is all of the game's state. It is plain data, so a copy is a save.
 type world struct {
-	paddle, x, y gameloop.Interpolated
-	heading      float64 // of the ball, clockwise from straight up
-	speed        float64 // zero until it is served
-	faster       gameloop.Timer
-	broken       [rows][columns]bool
-	score, lives int
+	Paddle, X, Y gameloop.Interpolated
+	Heading      float64 // of the ball, clockwise from straight up
+	Speed        float64 // zero until it is served
+	Faster       gameloop.Timer
+	Broken       [rows][columns]bool
+	Score, Lives int32
+	Autopilot    bool
 }
 
 func newWorld() world {
-	w := world{lives: 3, faster: gameloop.Repeat(5 * time.Second)}
-	w.paddle.Teleport(width / 2)
+	w := world{Lives: 3, Faster: gameloop.Repeat(5 * time.Second)}
+	w.Paddle.Teleport(width / 2)
 	w.holdBall()
 	return w
 }
 
-func (w *world) over() bool { return w.lives == 0 || w.score == rows*columns }
+func (w *world) checksum() uint64 {
+	hash := fnv.New64a()
+	_ = binary.Write(hash, binary.LittleEndian, w) // Every field has a fixed size.
+	return hash.Sum64()
+}
+
+func (w *world) over() bool { return w.Lives == 0 || w.Score == rows*columns }
 
 // holdBall teleports, so that the ball is not drawn flying back to the paddle.
 func (w *world) holdBall() {
-	w.speed = 0
-	w.x.Teleport(w.paddle.Current)
-	w.y.Teleport(paddleY - 3)
+	w.Speed = 0
+	w.X.Teleport(w.Paddle.Current)
+	w.Y.Teleport(paddleY - 3)
 }
 
 // chase is the computer player. It meets the ball off centre, to vary the angle.
 func (w *world) chase() float64 {
-	aim := w.x.Current + 12*math.Sin(float64(w.score)+w.speed)
-	return min(max((aim-w.paddle.Current)/4, -1), 1)
+	aim := w.X.Current + 12*math.Sin(float64(w.Score)+w.Speed)
+	return min(max((aim-w.Paddle.Current)/4, -1), 1)
 }
 
 func (w *world) step(tick gameloop.Tick, steer float64, serve bool) {
 	seconds := tick.Delta.Seconds()
-	w.paddle.Set(min(max(w.paddle.Current+steer*paddleSpeed*seconds, paddleWidth/2), width-paddleWidth/2))
+	w.Paddle.Set(min(max(w.Paddle.Current+steer*paddleSpeed*seconds, paddleWidth/2), width-paddleWidth/2))
 	switch {
-	case w.speed > 0:
-		w.speed = min(w.speed+5*float64(w.faster.Advance(tick)), paddleSpeed)
-		w.fly(w.speed * seconds)
+	case w.Speed > 0:
+		w.Speed = min(w.Speed+5*float64(w.Faster.Advance(tick)), paddleSpeed)
+		w.fly(w.Speed * seconds)
 	case serve && w.over():
+		autopilot := w.Autopilot
 		*w = newWorld()
+		w.Autopilot = autopilot
 	case serve:
-		w.speed, w.heading = 140, 0.5
+		w.Speed, w.Heading = 140, 0.5
 	default:
-		w.x.Set(w.paddle.Current)
+		w.X.Set(w.Paddle.Current)
 	}
 }
 
 // fly moves along one axis at a time, so each bounce knows which way it hit.
 func (w *world) fly(distance float64) {
-	x, y := w.x.Current, w.y.Current
-	dx, dy := distance*math.Sin(w.heading), -distance*math.Cos(w.heading)
+	x, y := w.X.Current, w.Y.Current
+	dx, dy := distance*math.Sin(w.Heading), -distance*math.Cos(w.Heading)
 	if x+dx < 0 || x+dx >= width || w.hitBrick(x+dx, y) {
-		w.heading, dx = -w.heading, 0
+		w.Heading, dx = -w.Heading, 0
 	}
-	offCentre := (x - w.paddle.Current) / (paddleWidth/2 + 2)
+	offCentre := (x - w.Paddle.Current) / (paddleWidth/2 + 2)
 	switch {
 	case y+dy < 0 || w.hitBrick(x+dx, y+dy):
-		w.heading, dy = math.Pi-w.heading, 0
+		w.Heading, dy = math.Pi-w.Heading, 0
 	case y < paddleY && y+dy >= paddleY && math.Abs(offCentre) <= 1:
-		w.heading, dy = offCentre, 0
+		w.Heading, dy = offCentre, 0
 	}
-	w.x.Set(x + dx)
-	w.y.Set(y + dy)
+	w.X.Set(x + dx)
+	w.Y.Set(y + dy)
 	if y > height {
-		w.lives--
+		w.Lives--
 	}
 	if y > height || w.over() {
 		w.holdBall()
@@ -89,10 +101,10 @@ func (w *world) fly(distance float64) {
 
 func (w *world) hitBrick(x, y float64) bool {
 	row, column := int(math.Floor((y-bricksTop)/brickHeight)), int(x/brickWidth)
-	if row < 0 || row >= rows || w.broken[row][column] {
+	if row < 0 || row >= rows || w.Broken[row][column] {
 		return false
 	}
-	w.broken[row][column] = true
-	w.score++
+	w.Broken[row][column] = true
+	w.Score++
 	return true
 }

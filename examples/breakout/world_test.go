@@ -24,14 +24,27 @@ func autoplay(t *testing.T, fps float64) (world, int64) {
 			}
 		}
 	}
-	t.Fatalf("the game did not end; the score is %d", w.score)
+	t.Fatalf("the game did not end; the score is %d", w.Score)
 	return w, 0
 }
 
 func TestGameIsTheSameAtAnyFrameRate(t *testing.T) {
 	slow, slowTicks := autoplay(t, 7)
 	fast, fastTicks := autoplay(t, 165)
-	if slow != fast || slowTicks != fastTicks || slow.score != rows*columns {
-		t.Errorf("scores %d and %d after %d and %d ticks", slow.score, fast.score, slowTicks, fastTicks)
+	if slow != fast || slowTicks != fastTicks || slow.Score != rows*columns {
+		t.Errorf("scores %d and %d after %d and %d ticks", slow.Score, fast.Score, slowTicks, fastTicks)
+	}
+}
+
+type autopilot struct{ world }
+
+func (a *autopilot) Update(tick gameloop.Tick) { a.step(tick, a.chase(), true) }
+func (a *autopilot) Save() world               { return a.world }
+func (a *autopilot) Restore(saved world)       { a.world = saved }
+func (a *autopilot) Checksum() uint64          { return a.checksum() }
+
+func TestGameIsDeterministic(t *testing.T) {
+	if err := looptest.CheckDeterminism(&autopilot{newWorld()}, gameloop.Hz(120), 10_000); err != nil {
+		t.Error(err)
 	}
 }

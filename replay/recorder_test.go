@@ -1,0 +1,137 @@
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/input"
+)
+
+func refusal[I any]() error {
+	r, err := NewRecorder[I](io.Discard, Header{})
+	return errors.Join(err, r.Close())
+}
+
+func TestTypesThatWouldLoseInputAreRefused(t *testing.T) {
+	type tree struct{ Kids []tree }
+	type hidden struct{ jump bool }
+	wantError(t, refusal[hidden](), "field jump")
+	wantError(t, refusal[map[string][]*hidden](), "field jump")
+	wantError(t, refusal[struct{ Keys input.Buttons[int] }](), "not exported")
+	wantError(t, refusal[struct{ Event error }](), "interface")
+	check(t, refusal[struct {
+		tree
+		At    time.Time
+		Rate  gameloop.Rate
+		Cache hidden `json:"-"`
+	}]())
+	_, err := NewPlayer[hidden](forge())
+	wantError(t, err, "field jump")
+}
+
+func TestABadHeaderLeavesTheFileAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "kept")
+	check(t, os.WriteFile(path, []byte("kept"), 0o600))
+	for want, header := range map[string]Header{
+		"not UTF-8": {Game: map[string]string{"save": "\xff"}},
+		"1 MiB":     {Game: map[string]string{"save": strings.Repeat("x", 1<<20)}},
+		"FirstTick": {FirstTick: -1},
+	} {
+		_, err := Create[int](path, header)
+		wantError(t, err, want)
+	}
+	if data, _ := os.ReadFile(path); string(data) != "kept" {
+		t.Errorf("it now holds %q", data)
+	}
+	_, err := Create[int](filepath.Join(path, "below"), Header{})
+	wantError(t, err, "below")
+	_, err = NewRecorder[int](nil, Header{})
+	wantError(t, err, "nil")
+}
+
+func TestATickThatCannotBeRecordedEndsTheReplayLoudly(t *testing.T) {
+	second := gameloop.Hz(60).Tick(1)
+	for want, c := range map[string]struct {
+		tick gameloop.Tick
+		in   *controls
+	}{
+		"tick 1 was expected": {gameloop.Hz(60).Tick(2), &controls{}},
+		"fixed rate of 60":    {gameloop.Hz(50).Tick(1), &controls{}},
+		"nil":                 {second, nil},
+		"NaN":                 {second, &controls{Aim: math.NaN()}},
+		"limit is 65536":      {second, &controls{Chat: strings.Repeat("x", 1<<16)}},
+		"128 MiB":             {second, &controls{}},
+	} {
+		path := filepath.Join(t.TempDir(), "replay")
+		r := must(Create[controls](path, Header{}))
+		check(t, r.Record(gameloop.Hz(60).Tick(0), &controls{}))
+		if want == "128 MiB" {
+			r.mu.Lock()
+			r.size = mostRecorded
+			r.mu.Unlock()
+		}
+		wantError(t, r.Record(c.tick, c.in), want)
+		r.Checksum(1) // Of a state that the replay does not reach.
+		wantError(t, r.Record(second, &controls{}), want)
+		wantError(t, r.Close(), want)
+		if p := must(Open[controls](path)); p.End() != 1 || p.Check(gameloop.Tick{}, 2) != nil {
+			t.Errorf("%s: it ends at %d, or has a stray checksum", want, p.End())
+		}
+	}
+}
+
+func TestAStalledDiskStopsNoTickAndLosesNone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		from, to := io.Pipe()
+		r := must(NewRecorder[int64](to, Header{}))
+		for i := range int64(50_000) {
+			check(t, r.Record(gameloop.Hz(60).Tick(i), &i))
+			time.Sleep(time.Millisecond)
+		}
+		go func() { to.CloseWithError(r.Close()) }()
+		p := must(NewPlayer[int64](from))
+		if p.End() != 50_000 || *p.Input(gameloop.Tick{Index: 43_210}) != 43_210 {
+			t.Errorf("it ends at %d", p.End())
+		}
+		wantError(t, r.Record(gameloop.Hz(60).Tick(50_000), new(int64)), "closed")
+	})
+}
+
+func TestAFailedWriteIsReportedByTheNextTick(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		from, to := io.Pipe()
+		from.CloseWithError(errors.New("the disk is full"))
+		r := must(NewRecorder[int](to, Header{}))
+		synctest.Wait()
+		wantError(t, r.Record(gameloop.Hz(60).Tick(0), new(0)), "the disk is full")
+		wantError(t, r.Close(), "the disk is full")
+	})
+}
+
+func TestRecordingAllocatesNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := must(NewRecorder[controls](new(bytes.Buffer), Header{}))
+		synctest.Wait()
+		var in controls
+		allocations := testing.AllocsPerRun(100, func() {
+			_ = r.Record(gameloop.Hz(60).Tick(int64(in.Aim)), &in)
+			r.Checksum(1)
+			in.Aim++
+		})
+		if err := r.Close(); err != nil || allocations > 0 {
+			t.Errorf("%v allocations, %v", allocations, err)
+		}
+	})
+	var none *Recorder[int]
+	none.Checksum(1)
+	check(t, errors.Join(none.Record(gameloop.Tick{}, nil), none.Close()))
+}

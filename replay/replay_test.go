@@ -1,0 +1,297 @@
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"testing/synctest"
+	"time"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/input"
+	"github.com/gameloop-go/gameloop/looptest"
+)
+
+var ntsc = gameloop.Ratio(60000, 1001)
+
+type controls struct {
+	Keys input.State[string]
+	Aim  float64
+	Chat string `json:",omitempty"`
+}
+
+type world struct {
+	sum   uint64
+	timer gameloop.Timer
+}
+
+func newWorld() world { return world{timer: gameloop.Repeat(70 * time.Millisecond)} }
+
+func (w *world) update(tick gameloop.Tick, in *controls) {
+	w.sum = w.sum*31 + math.Float64bits(in.Aim) + uint64(len(in.Chat)+w.timer.Advance(tick))
+	if in.Keys.Pressed("a") || in.Keys.Down("b") {
+		w.sum++
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func check(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func wantError(tb testing.TB, err error, want string) {
+	tb.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		tb.Errorf("got the error %v, want %q", err, want)
+	}
+}
+
+// play records a player who changes six keys a second, from tick 1000.
+func play(t *testing.T, rate gameloop.Rate, length time.Duration) (file []byte, end world) {
+	t.Helper()
+	var buffer bytes.Buffer
+	synctest.Test(t, func(t *testing.T) {
+		t.Helper()
+		recorder := must(NewRecorder[controls](&buffer, Header{Rate: rate, FirstTick: 1000, Game: map[string]string{"seed": "7"}}))
+		var keys input.Buttons[string]
+		random := rand.New(rand.NewPCG(1, 2))
+		end = newWorld()
+		for i := range int64(length / rate.Period()) {
+			tick := rate.Tick(1000 + i)
+			if key := string("abcdef"[random.IntN(6)]); random.Float64() < 6/rate.Hz() {
+				keys.PushNext(key, !keys.Down(key))
+			}
+			keys.Update(tick)
+			in := controls{Keys: keys.State()}
+			if i%500 == 100 {
+				in.Aim, in.Chat = math.Copysign(0, -1), "héllo\n"
+			}
+			_ = recorder.Record(tick, &in)
+			end.update(tick, &in)
+			recorder.Checksum(end.sum)
+			if i%int64(rate.Hz()) == 0 {
+				time.Sleep(time.Second)
+				synctest.Wait()
+			}
+		}
+		check(t, recorder.Close())
+	})
+	return buffer.Bytes(), end
+}
+
+func open(file []byte) *Player[controls] {
+	return must(NewPlayer[controls](bytes.NewReader(file)))
+}
+
+func playAll(tb testing.TB, p *Player[controls]) world {
+	tb.Helper()
+	w := newWorld()
+	for tick, in := range p.Ticks() {
+		w.update(tick, in)
+		check(tb, p.Check(tick, w.sum))
+	}
+	return w
+}
+
+func TestReplayEndsInTheSameStateAtAnyPace(t *testing.T) {
+	file, want := play(t, ntsc, 20*time.Second)
+	p := open(file)
+	if h := p.Header(); h.Rate != ntsc || h.FirstTick != 1000 || h.Game["seed"] != "7" || h.Arch != runtime.GOARCH || len(p.Warnings()) > 0 {
+		t.Errorf("got %+v, %q", h, p.Warnings())
+	}
+	if playAll(t, p) != want {
+		t.Error("it differs with no loop")
+	}
+	for fps, speed := range map[float64]float64{7: 1, 144: 0.5, 60: 20} {
+		clock, w := new(looptest.Clock), newWorld()
+		loop := must(gameloop.New(gameloop.Config{TickRate: p.Header().Rate, FrameRate: gameloop.Hz(fps), Clock: clock}))
+		check(t, errors.Join(loop.SeekTick(p.Header().FirstTick), loop.SetSpeed(speed)))
+		for range clock.Run(loop, time.Minute) {
+			for tick := range loop.Ticks() {
+				if in := p.Input(tick); in != nil {
+					w.update(tick, in)
+				}
+			}
+		}
+		if w != want {
+			t.Errorf("it differs at %v FPS", fps)
+		}
+	}
+	if p.Input(ntsc.Tick(999)) != nil || p.Input(ntsc.Tick(1100)).Chat == "" || p.Input(ntsc.Tick(1099)).Chat != "" {
+		t.Error("going about in the replay gave the wrong input")
+	}
+}
+
+func TestCheckNamesTheTickThatDiverges(t *testing.T) {
+	var file bytes.Buffer
+	recorder := must(NewRecorder[int](&file, Header{FirstTick: 5}))
+	for i := range int64(10) {
+		_ = recorder.Record(gameloop.Hz(60).Tick(5+i), new(0))
+		if i%4 == 3 {
+			recorder.Checksum(0)
+		}
+	}
+	check(t, recorder.Close())
+	p := must(NewPlayer[int](&file))
+	for index := range int64(20) {
+		for bit := range 64 {
+			err := p.Check(gameloop.Tick{Index: index}, 1<<bit)
+			if (err != nil) != (index == 8 || index == 12) || p.Check(gameloop.Tick{Index: index}, 0) != nil {
+				t.Fatalf("tick %d, bit %d: %v", index, bit, err)
+			}
+		}
+	}
+	wantError(t, p.Check(gameloop.Tick{Index: 8}, 1), "at tick 8")
+}
+
+func TestAnHourOfKeysIsUnderAMegabyte(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a few seconds")
+	}
+	file, want := play(t, gameloop.Hz(60), time.Hour)
+	t.Log(len(file), "bytes")
+	if len(file) >= 1_000_000 || playAll(t, open(file)) != want {
+		t.Error("that is too much, or it differs")
+	}
+}
+
+func TestVersion1Opens(t *testing.T) {
+	p := must(Open[controls]("testdata/version1.replay"))
+	_, want := play(t, ntsc, 10*time.Second)
+	if playAll(t, p) != want || p.End() != 1599 {
+		t.Errorf("it differs, or ends at %d", p.End())
+	}
+	if warned := len(p.Warnings()) > 0; warned != (runtime.GOARCH != "amd64") {
+		t.Errorf("got %q", p.Warnings())
+	}
+}
+
+func TestAFileCutShortPlaysAsFarAsItGoes(t *testing.T) {
+	file, _ := play(t, ntsc, 3*time.Second)
+	var end int64
+	for length := len(magic); length < len(file); length++ {
+		for _, zeros := range []int{0, 100} {
+			p, err := NewPlayer[controls](io.MultiReader(bytes.NewReader(file[:length]), bytes.NewReader(make([]byte, zeros))))
+			if end == 0 && err != nil {
+				wantError(t, err, "cut short before its first tick")
+				continue
+			}
+			if err != nil || p.End() < end || len(p.Warnings()) != 1 {
+				t.Fatalf("cut at %d: %v", length, err)
+			}
+			playAll(t, p)
+			end = p.End()
+		}
+	}
+	if end != 1178 {
+		t.Errorf("it went only to %d", end)
+	}
+}
+
+func TestDamageAnywhereIsAnError(t *testing.T) {
+	file, _ := play(t, ntsc, 3*time.Second)
+	for i := range file {
+		damaged := bytes.Clone(file)
+		damaged[i] ^= 1 << (i % 8)
+		if _, err := NewPlayer[controls](bytes.NewReader(damaged)); err == nil {
+			t.Errorf("damage to byte %d went unnoticed", i)
+		}
+	}
+}
+
+type endless byte
+
+func (e endless) Read(p []byte) (int, error) {
+	p[0] = byte(e)
+	for n := 1; n < len(p); n *= 2 {
+		copy(p[n:], p[:n])
+	}
+	return len(p), nil
+}
+
+const plainLines = "gameloop replay 1\n{}\n"
+
+// forge returns a file whose CRCs are right, whatever it holds.
+func forge(blocks ...block) *bytes.Buffer {
+	file := bytes.NewBufferString(plainLines)
+	w := newBlockWriter(file, []byte(plainLines))
+	for _, b := range blocks {
+		_ = w.write(b)
+	}
+	return file
+}
+
+func TestBadFilesAreRefusedByName(t *testing.T) {
+	good, _ := play(t, ntsc, time.Second)
+	text := strings.NewReader
+	for want, file := range map[string]io.Reader{
+		"not a gameloop replay":     endless('x'),
+		"is not a gameloop":         text(""),
+		`format version "2"`:        text("gameloop replay 2\n"),
+		"line endings":              bytes.NewReader(bytes.ReplaceAll(good, []byte("\n"), []byte("\r\n"))),
+		"limit of 1 MiB":            io.MultiReader(text("gameloop replay 1\n"), endless('x')),
+		"limit of 128 MiB":          io.MultiReader(text(plainLines), endless('x')),
+		"header is damaged":         text("gameloop replay 1\n[]\n"),
+		"no FirstTick -1":           text("gameloop replay 1\n{\"firstTick\":-1}\n"),
+		"no FirstTick 9":            text("gameloop replay 1\n{\"firstTick\":9223372036854775807}\n"),
+		"Rate of unlimited":         text("gameloop replay 1\n{\"rate\":\"unlimited\"}\n"),
+		"is damaged":                forge(block{inputs: []byte{9, 1}}),
+		"file is damaged":           forge(block{}),
+		`unknown field \"Jump\"`:    forge(block{inputs: append([]byte{11}, `{"Jump":1}`...)}),
+		"not of type replay.contro": forge(block{inputs: []byte{0}}),
+		"timeout":                   iotest.TimeoutReader(iotest.OneByteReader(text(plainLines))),
+	} {
+		_, err := NewPlayer[controls](file)
+		wantError(t, err, want)
+	}
+	_, err := Open[controls](filepath.Join(t.TempDir(), "none"))
+	wantError(t, err, "none")
+	_, err = Open[controls]("replay_test.go")
+	wantError(t, err, `"replay_test.go": this is not`)
+}
+
+func TestABombIsRefusedBeforeItIsInflated(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a second to make")
+	}
+	_, err := NewPlayer[int](forge(block{inputs: make([]byte, mostBytes+1)}))
+	wantError(t, err, "limit of 128 MiB")
+}
+
+func FuzzNewPlayer(f *testing.F) {
+	f.Add(must(os.ReadFile("testdata/version1.replay")), []byte{1, 0})
+	f.Add([]byte{3, '{', '}', 0}, []byte{1})
+	f.Fuzz(func(t *testing.T, data, checksums []byte) {
+		for _, file := range []io.Reader{bytes.NewReader(data), forge(block{data, checksums, true})} {
+			p, err := NewPlayer[controls](file)
+			if err != nil {
+				continue
+			}
+			ticks := p.Header().FirstTick
+			for tick, in := range p.Ticks() {
+				_ = p.Check(tick, uint64(in.Aim))
+				ticks++
+			}
+			if ticks != p.End() {
+				t.Errorf("played to %d of %d", ticks, p.End())
+			}
+		}
+	})
+}
