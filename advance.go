@@ -61,6 +61,7 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
 	commands := l.commands.take(call.Elapsed < 0)
 	var passed exact.Duration
 	if commands.resync {
+		l.late = wait.LateOr(0)
 		l.forgetPast(now)
 	} else {
 		passed = l.pacer.Begin(call, wait, refresh)

@@ -34,6 +34,8 @@ func SystemClock(precision Precision) Clock {
 		return &systemClock{spin: wait.NoSpin}
 	case Precise:
 		return &systemClock{spin: wait.LongSpin}
+	case Exclusive:
+		return &systemClock{spin: wait.KeepP}
 	default:
 		return &systemClock{spin: wait.ShortSpin}
 	}

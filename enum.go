@@ -7,14 +7,13 @@ import (
 )
 
 // Precision trades CPU for punctuality when the system clock waits. As text it
-// is "balanced", "low-power" or "precise".
+// is "balanced", "low-power", "precise" or "exclusive".
 type Precision int
 
 const (
 	// Balanced sleeps, then spins for the short time by which the system
-	// usually wakes late: at most 1/16 of the wait. On Linux, while busy
-	// goroutines fill every P, it keeps one P through its waits, and while
-	// other processes fill every CPU, it does not spin.
+	// usually wakes late: at most 1/16 of the wait. It does not spin unless that
+	// leaves other goroutines an idle P, one of the GOMAXPROCS slots in which they run.
 	Balanced Precision = iota
 
 	// LowPower never spins. It suits batteries and servers.
@@ -23,13 +22,20 @@ const (
 	// Precise spins long enough to cover rare late wake-ups as well: at most
 	// 1/4 of the wait.
 	Precise
+
+	// Exclusive keeps a P through the whole wait, so that busy goroutines cannot
+	// delay a frame. That uses no CPU, but leaves them one P fewer: raise GOMAXPROCS
+	// by one to make up for it. Outside Linux it is about the same as Balanced.
+	Exclusive
 )
 
-var precisions = enum[Precision]{"Precision", []string{Balanced: "balanced", LowPower: "low-power", Precise: "precise"}}
+var precisions = enum[Precision]{"Precision", []string{
+	Balanced: "balanced", LowPower: "low-power", Precise: "precise", Exclusive: "exclusive",
+}}
 
 func (p Precision) check() error {
 	if !precisions.has(p) {
-		return fmt.Errorf("gameloop: Precision must be Balanced, LowPower or Precise, not %d", int(p))
+		return fmt.Errorf("gameloop: Precision must be Balanced, LowPower, Precise or Exclusive, not %d", int(p))
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ type Loop struct {
 
 	// Any goroutine writes these, under mu. The driver takes or clears the first two.
 	commands    commands
-	stagesStale bool          // settings has changed since configureStages
+	stagesStale atomic.Bool   // settings has changed since configureStages
 	pauses      atomic.Uint32 // calls of Pause, so that Ticks can notice one without mu
 	barrier     atomic.Int64  // the first tick that may not run, likewise
 	observers   []*observer   // replaced, never edited

@@ -76,9 +76,11 @@ func (l *Loop) Due() time.Duration {
 
 // dueOr is Due, for a loop whose first frame is due at first.
 func (l *Loop) dueOr(first time.Duration) time.Duration {
-	l.mu.Lock()
-	l.takeSettings()
-	l.mu.Unlock()
+	if l.stagesStale.Load() {
+		l.mu.Lock()
+		l.configureStages()
+		l.mu.Unlock()
+	}
 	if !l.started {
 		return first
 	}

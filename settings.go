@@ -32,7 +32,7 @@ func (s *settings) frameCap() Rate {
 
 // takeSettings passes changed settings on to the stages. The caller holds mu.
 func (l *Loop) takeSettings() {
-	if l.stagesStale {
+	if l.stagesStale.Load() {
 		l.configureStages()
 	}
 }
@@ -40,7 +40,7 @@ func (l *Loop) takeSettings() {
 // configureStages gives each stage its copy of the settings. The ticks of a frame
 // under way are not affected.
 func (l *Loop) configureStages() {
-	l.stagesStale = false
+	l.stagesStale.Store(false)
 	s := &l.settings
 	step, period, hint := s.tickRate.period(), s.frameCap().period(), s.refreshHint.period()
 	if l.smoothing != nil {
@@ -76,7 +76,7 @@ func (l *Loop) change(edit func(*settings)) {
 // announceChange tells the driver of new settings, even if it is asleep. The
 // caller holds mu.
 func (l *Loop) announceChange() {
-	l.stagesStale = true
+	l.stagesStale.Store(true)
 	if l.settings.vsync && l.smoothing == nil {
 		l.smoothing = new(smoothing) // Here, as a frame must not allocate.
 	}

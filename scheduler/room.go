@@ -1,19 +1,28 @@
 package scheduler
 
 import (
-	"errors"
 	"fmt"
-	"runtime/debug"
 	"sync/atomic"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
 )
 
-// The bits of Room.state. Whoever leaves a room removed and not running finishes it.
+// mostPosted bounds the functions that wait for one room.
+const mostPosted = 1024
+
+// longestBackdating is the most game time that a room gains by waking.
+const longestBackdating = 50 * time.Millisecond
+
+// The bits of Room.state. A worker takes a plain room from 0 to running and back, and
+// every other change is made under Scheduler.mu. Whoever sets running has the room to
+// itself, until it calls release.
 const (
 	running = 1 << iota
 	removed
+	asleep
+	mailed // functions have been posted
+	slow   // its frames get a goroutine each
 )
 
 // A Room is a loop in a scheduler. Any goroutine may call its methods.
@@ -27,8 +36,18 @@ type Room struct {
 	scheduler *Scheduler
 	name      string
 	done      chan struct{}
-	err       error // set before done is closed
+
+	// Guarded by Scheduler.mu.
+	err       error // final once done is closed
+	mail      []func()
+	successor *Room         // was added with the same loop while this was ending
+	due       time.Duration // while it is parked
+	parked    bool          // it is neither on the wheel nor in a batch
+	probation int8          // quick frames until it is no longer slow
+	reported  bool          // as slow
 }
+
+func (r *Room) is(bits int32) bool { return r.state.Load()&bits != 0 }
 
 // A PanicError is the failure of a room whose frame panicked.
 type PanicError struct {
@@ -47,8 +66,6 @@ func (e *PanicError) Unwrap() error {
 	return err
 }
 
-var errGoexit = errors.New("the frame called runtime.Goexit")
-
 // Name returns the name given to [Scheduler.Add].
 func (r *Room) Name() string { return r.name }
 
@@ -58,12 +75,55 @@ func (r *Room) Loop() *gameloop.Loop { return r.loop }
 // Remove takes the room out of its scheduler. It does not wait, so a frame may
 // remove its own room. A frame under way runs to its end: see [Room.Done].
 func (r *Room) Remove() {
-	// Holding the lock keeps Run from returning before the room is finished.
 	r.scheduler.mu.Lock()
 	defer r.scheduler.mu.Unlock()
-	if r.state.Or(removed) == 0 {
-		r.scheduler.finish(r, nil)
+	r.scheduler.remove(r, nil)
+}
+
+// Post has f run as soon as the room is not in a frame, whether or not it is paused
+// or asleep. It does not wait. Functions run one at a time, in order, so they and the
+// frames need no lock between them. One that panics ends the room, and those after it
+// never run; otherwise each does, even if the room is removed meanwhile.
+//
+// It is an error to post to a room that has been removed, or that has 1024 waiting.
+func (r *Room) Post(f func()) error {
+	s := r.scheduler
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case f == nil:
+		return fmt.Errorf("scheduler: the function posted to room %q is nil", r.name)
+	case r.is(removed):
+		return fmt.Errorf("scheduler: room %q has been removed", r.name)
+	case len(r.mail) >= mostPosted:
+		return fmt.Errorf("scheduler: room %q has %d functions waiting", r.name, mostPosted)
 	}
+	s.post(r, f)
+	return nil
+}
+
+// Sleep stops the room's frames until Wake, at no cost in CPU. A pause, by contrast,
+// keeps them coming. A frame under way runs to its end.
+func (r *Room) Sleep() {
+	r.scheduler.mu.Lock()
+	defer r.scheduler.mu.Unlock()
+	r.state.Or(asleep)
+}
+
+// Wake ends a sleep. The next tick comes within a period, and the time slept is neither
+// caught up nor dropped.
+func (r *Room) Wake() {
+	s := r.scheduler
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.state.And(^asleep)&asleep == 0 || !r.parked || r.is(removed) {
+		return
+	}
+	// The waking frame has no tick. It is backdated to a phase that evens the load.
+	now, period := s.clock.Now(), min(r.loop.FrameRate().Period(), longestBackdating)
+	r.loop.Resync()
+	r.parked, r.begun = false, false
+	s.file(entry{r, r.loop, s.wheel.spread(period, now) - period}, now)
 }
 
 // Done is closed once the room is removed and its last frame has ended.
@@ -79,85 +139,3 @@ func (r *Room) Err() error {
 		return nil
 	}
 }
-
-// finish is called once for each room, with mu held.
-func (s *Scheduler) finish(r *Room, err error) {
-	delete(s.rooms, r.loop)
-	r.err = err
-	close(r.done)
-}
-
-// gone is the next due time of a room that has ended.
-const gone = time.Duration(-1 << 63)
-
-// visit moves the entry on, and reports whether a frame ran and the room lives.
-func (e *entry) visit(now time.Duration) bool {
-	wasDue := e.due <= now
-	e.due = e.room.visit(e.due, now)
-	return wasDue && e.due != gone
-}
-
-// visit runs the room's frame if it is due, and returns when the next one is.
-func (r *Room) visit(due, now time.Duration) (next time.Duration) {
-	if !r.state.CompareAndSwap(0, running) {
-		return gone
-	}
-	err := errGoexit
-	defer func() {
-		if err != nil || !r.state.CompareAndSwap(running, 0) {
-			next = gone
-			r.end(err, recover())
-		}
-	}()
-	next, err = r.advance(due, now)
-	return next
-}
-
-func (r *Room) advance(due, now time.Duration) (next time.Duration, err error) {
-	if r.begun && due > now {
-		// It was visited early, in case its rate has changed.
-		due = r.loop.Due()
-	}
-	if due > now {
-		return due, nil
-	}
-	if !r.begun || now-due >= r.period {
-		now, r.begun = r.inPhase(due, now), true
-	}
-	if frame, ok := r.loop.AdvanceTo(now); ok {
-		err = r.frame(frame)
-	}
-	return r.loop.Due(), err
-}
-
-// inPhase backdates a frame from which the loop will count its deadlines: the
-// first, or one a whole period late. Otherwise one hiccup of the machine would
-// leave every room due at the same moment.
-func (r *Room) inPhase(due, now time.Duration) time.Duration {
-	rate := r.loop.FrameRate()
-	if r.period = rate.Period(); r.period == 0 || r.begun && now-due < r.period {
-		return now
-	}
-	period := float64(time.Second) / rate.Hz()
-	return due + time.Duration(float64(int64(float64(now-due)/period))*period)
-}
-
-// end removes a room that is running.
-func (r *Room) end(err error, panicked any) {
-	if panicked != nil {
-		err = &PanicError{Value: panicked, Stack: debug.Stack()}
-	} else if errors.Is(err, ErrFinished) {
-		err = nil
-	}
-	s := r.scheduler
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	r.state.Store(removed)
-	s.finish(r, err)
-	if err != nil {
-		s.report(r, err)
-	}
-}
-
-// report never lets a slow Report hold up the rooms.
-func (s *Scheduler) report(r *Room, err error) { s.tasks.Go(func() { s.config.Report(r, err) }) }

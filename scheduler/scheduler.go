@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -34,14 +36,22 @@ var (
 	// ErrSlow is reported for a room whose frame has run for longer than
 	// SlowAfter. The room is not removed.
 	ErrSlow = errors.New("scheduler: room is slow or blocked")
+
+	// ErrBehind is reported, at most every ten seconds, while rooms keep waiting
+	// for longer than SlowAfter to be run, as when there is more work than CPU.
+	// The room named is only one of them. It is also an ErrSlow.
+	ErrBehind = fmt.Errorf("%w, waiting for its turn", ErrSlow)
+
+	// ErrDraining is returned by Add once Drain has been called.
+	ErrDraining = errors.New("scheduler: draining")
 )
 
 // Config describes a scheduler. The zero Config suits most servers.
 type Config struct {
 	_ struct{}
 
-	// Workers is how many rooms may run at once, apart from slow ones. The
-	// default is GOMAXPROCS.
+	// Workers is how many rooms may run at once, apart from slow or blocked ones
+	// and those that they have held up. The default is GOMAXPROCS.
 	Workers int
 
 	// Clock must show the same time as every room's. The default is the system
@@ -49,12 +59,12 @@ type Config struct {
 	Clock gameloop.Clock
 
 	// Report is told of a room that failed, with its error or a [*PanicError],
-	// and of one that turned slow, with [ErrSlow]. It may be called from several
-	// goroutines at once. The default writes to [slog.Default].
+	// and of one that turned slow, with [ErrSlow] or [ErrBehind]. It may be called from
+	// several goroutines at once. The default writes to [slog.Default].
 	Report func(room *Room, err error)
 
 	// SlowAfter is how long a frame runs before it is reported. The default is
-	// 20 ms; values under 10 ms act as about 10 ms.
+	// 20 ms; values under 4 ms act as about 4 ms.
 	SlowAfter time.Duration
 
 	// StoppedAfter is how long without progress makes Health fail. The default
@@ -69,18 +79,15 @@ type Scheduler struct {
 	clock  gameloop.Clock
 	tasks  sync.WaitGroup
 
-	mu        sync.Mutex
-	idle      sync.Cond // workers with nothing to wait for
-	populated sync.Cond // the watchdog, while there are no rooms
-	wheel     wheel
-	rooms     map[*gameloop.Loop]*Room
-	alone     map[*Room]*solo
-	workers   []*worker
-	alarm     int64         // the slot that a worker is sleeping until, or never
-	cost      time.Duration // of a room's frame, on average
-	progress  time.Duration // when a frame last ended
-	started   bool
-	stopped   bool
+	mu       sync.Mutex
+	wheel    wheel
+	rooms    map[*gameloop.Loop]*Room
+	crew     crew
+	relay    relay
+	watchdog watchdog
+	progress time.Duration // when a frame last ended
+
+	started, draining, stopped bool
 }
 
 // New returns a scheduler with no rooms, or an error that names a bad field.
@@ -103,14 +110,14 @@ func New(config Config) (*Scheduler, error) {
 		config.Report = func(room *Room, err error) { slog.Error("game room", "room", room.Name(), "error", err) }
 	}
 	s := &Scheduler{
-		config: config,
-		clock:  config.Clock,
-		wheel:  wheel{origin: config.Clock.Now()},
-		rooms:  map[*gameloop.Loop]*Room{},
-		alone:  map[*Room]*solo{},
-		alarm:  never,
+		config:   config,
+		clock:    config.Clock,
+		wheel:    wheel{origin: config.Clock.Now()},
+		rooms:    map[*gameloop.Loop]*Room{},
+		crew:     crew{alarm: never},
+		watchdog: watchdog{away: map[*Room]time.Duration{}},
 	}
-	s.idle.L, s.populated.L = &s.mu, &s.mu
+	s.crew.idle.L = &s.mu
 	return s, nil
 }
 
@@ -129,14 +136,17 @@ func (s *Scheduler) Add(name string, loop *gameloop.Loop, frame func(gameloop.Fr
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.stopped {
+	switch other := s.rooms[loop]; {
+	case s.stopped:
 		return nil, ErrStopped
-	}
-	if other := s.rooms[loop]; other != nil {
+	case s.draining:
+		return nil, ErrDraining
+	case other != nil && !other.is(removed):
 		return nil, fmt.Errorf("scheduler: the loop of room %q is already driven by room %q", name, other.name)
-	}
-	if len(s.rooms) == 0 {
-		s.populated.Signal()
+	case other != nil:
+		// Its last frame is still under way, and counts as this room's own.
+		other.successor = room
+		room.state.Store(running)
 	}
 	s.rooms[loop] = room
 	s.file(entry{room, loop, s.wheel.spread(room.period, now)}, now)
@@ -150,8 +160,16 @@ func (s *Scheduler) Len() int {
 	return len(s.rooms)
 }
 
-// Run drives the rooms until ctx ends, then waits for the frames and reports in
-// flight, removes every room and returns nil. It may be called only once.
+// Rooms returns the rooms, asleep or not, in no particular order.
+func (s *Scheduler) Rooms() []*Room {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Collect(maps.Values(s.rooms))
+}
+
+// Run drives the rooms until ctx ends. Then no more frames begin: it removes every
+// room, waits for the frames and reports in flight, and returns nil. To let rooms
+// save, call [Scheduler.Drain] before ending ctx. Run may be called only once.
 func (s *Scheduler) Run(ctx context.Context) error {
 	s.mu.Lock()
 	if s.started {
@@ -159,28 +177,22 @@ func (s *Scheduler) Run(ctx context.Context) error {
 		return errors.New("scheduler: Run was already called")
 	}
 	s.started, s.progress = true, s.clock.Now()
+	s.crew.start(ctx)
+	s.watchdog.start(func() { s.check(ctx) })
 	for range s.config.Workers {
-		s.workers = append(s.workers, s.startWorker(ctx))
+		s.crew.workers = append(s.crew.workers, s.startWorker(ctx))
 	}
-	s.tasks.Go(func() { s.watch(ctx) })
 	s.mu.Unlock()
 
 	<-ctx.Done()
 	s.mu.Lock()
-	s.stopped = true
-	s.idle.Broadcast()
-	s.populated.Broadcast()
+	s.stopped, s.wheel = true, wheel{}
+	s.crew.idle.Broadcast()
+	for _, room := range s.rooms {
+		s.remove(room, ErrStopped)
+	}
 	s.mu.Unlock()
 	s.tasks.Wait()
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, room := range s.rooms {
-		if room.state.Or(removed)&removed == 0 {
-			s.finish(room, ErrStopped)
-		}
-	}
-	s.wheel = wheel{}
 	return nil
 }
 
@@ -206,8 +218,8 @@ func (s *Scheduler) Health() error {
 
 // heldUp reports whether a room has been due, or in one frame, since before then.
 func (s *Scheduler) heldUp(then time.Duration) bool {
-	for _, solo := range s.alone {
-		if solo.busy && solo.began < then {
+	for _, began := range s.watchdog.away {
+		if began < then {
 			return true
 		}
 	}
@@ -216,7 +228,10 @@ func (s *Scheduler) heldUp(then time.Duration) bool {
 
 // file queues a room from outside a worker's round. The caller holds mu.
 func (s *Scheduler) file(e entry, now time.Duration) {
-	if s.wheel.add(now, e) < s.alarm {
-		s.idle.Signal()
+	if e.due != gone && !s.stopped && s.wheel.add(now, e) < s.crew.alarm {
+		s.crew.rouse()
 	}
 }
+
+// report never lets a slow Report hold up the rooms.
+func (s *Scheduler) report(r *Room, err error) { s.tasks.Go(func() { s.config.Report(r, err) }) }

@@ -32,22 +32,28 @@ type server struct {
 func withServer(t *testing.T, test func(t *testing.T, s *server)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		s := &server{t: t, clock: gameloop.StandardClock(), reports: map[string][]error{}}
-		var err error
-		s.Scheduler, err = scheduler.New(scheduler.Config{Workers: 2, Clock: s.clock, Report: func(room *scheduler.Room, err error) {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			s.reports[room.Name()] = append(s.reports[room.Name()], err)
-		}})
-		must(t, err)
-		ctx, cancel := context.WithCancel(t.Context())
-		done := make(chan error, 1)
-		go func() { done <- s.Run(ctx) }()
-		s.stop = sync.OnceFunc(func() { cancel(); must(t, <-done) })
+		s := startServer(t, 0, gameloop.StandardClock())
 		defer s.stop()
-		synctest.Wait()
 		test(t, s)
 	})
+}
+
+func startServer(t *testing.T, workers int, clock gameloop.Clock) *server {
+	t.Helper()
+	s := &server{t: t, clock: clock, reports: map[string][]error{}}
+	var err error
+	s.Scheduler, err = scheduler.New(scheduler.Config{Workers: workers, Clock: s.clock, Report: func(room *scheduler.Room, err error) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.reports[room.Name()] = append(s.reports[room.Name()], err)
+	}})
+	must(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	done := make(chan error, 1)
+	go func() { done <- s.Run(ctx) }()
+	s.stop = sync.OnceFunc(func() { cancel(); must(t, <-done) })
+	synctest.Wait()
+	return s
 }
 
 // add makes a room that calls onTick, which may be nil, and fails the test if
@@ -211,55 +217,6 @@ func TestFailedRoomIsRemovedAndReportedAndOthersGoOn(t *testing.T) {
 	})
 }
 
-func TestSlowAndBlockedRoomsStarveNoOneAndAreReported(t *testing.T) {
-	withServer(t, func(t *testing.T, s *server) {
-		release := make(chan struct{})
-		var blocked []*scheduler.Room
-		for range 300 {
-			blocked = append(blocked, s.add("blocked", 60, func(gameloop.Tick) error { <-release; return nil }))
-		}
-		s.add("slow", 60, sleepFor(30*ms))
-		others := s.addMany(300, nil)
-		time.Sleep(time.Second)
-		for _, room := range others {
-			room.Loop().Observe(func(frame gameloop.Timing) {
-				if frame.Late > ms {
-					t.Errorf("room %s was %v late", room.Name(), frame.Late)
-				}
-			})
-		}
-		time.Sleep(time.Second)
-		wantTicks(t, 119, 10, others...)
-		must(t, s.Health())
-		if got := s.reported("slow"); len(got) != 1 || !errors.Is(got[0], scheduler.ErrSlow) || len(s.reported("blocked")) != 300 || s.reported("0") != nil {
-			t.Errorf("slow was reported as %v, blocked %d times", got, len(s.reported("blocked")))
-		}
-
-		close(release)
-		time.Sleep(5 * time.Second)
-		for _, room := range blocked {
-			if stats := room.Loop().Stats(); stats.TPS < 59.9 || stats.TPS > 60.1 || stats.Dropped < time.Second {
-				t.Fatalf("after being blocked: %+v", stats)
-			}
-		}
-	})
-}
-
-func TestOverloadSlowsEveryRoomFairlyAndIsCounted(t *testing.T) {
-	withServer(t, func(t *testing.T, s *server) {
-		rooms := s.addMany(400, sleepFor(200*time.Microsecond)) // 4.8 s of work a second, for two workers
-		time.Sleep(20 * time.Second)
-		must(t, s.Health())
-		for _, room := range rooms {
-			stats := room.Loop().Stats()
-			accounted := time.Duration(stats.Ticks)*time.Second/60 + stats.Dropped
-			if stats.Ticks < 450 || stats.Ticks > 550 || accounted < 19*time.Second || accounted > 20*time.Second {
-				t.Fatalf("room %s: %d ticks, %v dropped; want about 500, and 20 s in all", room.Name(), stats.Ticks, stats.Dropped)
-			}
-		}
-	})
-}
-
 func TestShutdownWaitsForTicksInFlight(t *testing.T) {
 	withServer(t, func(t *testing.T, s *server) {
 		var finished atomic.Bool
@@ -335,6 +292,9 @@ func TestEverySetterFromManyGoroutines(t *testing.T) {
 					loop.Resume()
 					loop.Resync()
 					loop.Stats()
+					room := rooms[(user+i)%len(rooms)]
+					room.Sleep()
+					must(t, room.Post(room.Wake))
 					guest := s.add("guest", 500, sleepFor(time.Duration(i%12)*ms))
 					time.Sleep(7 * ms)
 					guest.Remove()

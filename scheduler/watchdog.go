@@ -3,126 +3,154 @@ package scheduler
 import (
 	"context"
 	"fmt"
+	"runtime/metrics"
 	"time"
 )
 
 const (
-	// A worker found in the same frame at two checks in a row is replaced.
-	checkEvery = 5 * time.Millisecond
+	// A worker that has been at one batch for this long is relieved of it.
+	checkEvery = 2 * time.Millisecond
 
 	// probation is how many quick frames a slow room needs to rejoin the rest.
 	probation = 32
 
-	// longestSoloSleep matches the wheel's rim.
-	longestSoloSleep = 250 * time.Millisecond
+	// Lateness is reported once it has outlasted a hiccup of the machine.
+	behindAfter = 250 * time.Millisecond
+	behindEvery = 10 * time.Second
 )
 
-// A solo is the state of a room on a goroutine of its own. Scheduler.mu guards it.
-type solo struct {
-	began    time.Duration
-	busy     bool
-	reported bool
+// A watchdog notices blocked workers and slow rooms. Its timer runs only while there
+// is work under way. Scheduler.mu guards it.
+type watchdog struct {
+	timer *time.Timer
+	armed bool
+	away  map[*Room]time.Duration // running off a worker, and since when
+
+	behind   bool
+	reportAt time.Duration // if it is still behind then
+	running  [1]metrics.Sample
 }
 
-func (s *Scheduler) watch(ctx context.Context) {
-	timer := time.NewTimer(checkEvery)
-	defer timer.Stop()
-	for s.check(ctx) {
-		timer.Reset(checkEvery)
-		select {
-		case <-timer.C:
-		case <-ctx.Done():
-			return
-		}
+func (w *watchdog) start(check func()) {
+	w.timer, w.armed, w.reportAt = time.AfterFunc(checkEvery, check), true, gone
+	w.running[0].Name = "/sched/goroutines/running:goroutines"
+}
+
+func (w *watchdog) arm() {
+	if !w.armed && w.timer != nil {
+		w.armed = true
+		w.timer.Reset(checkEvery)
 	}
 }
 
-// check rescues stuck workers' rooms and reports slow ones.
-func (s *Scheduler) check(ctx context.Context) bool {
+func (w *watchdog) leave(r *Room, now time.Duration) {
+	w.away[r] = now
+	w.arm()
+}
+
+// runningGoroutines counts those that are on a CPU, the caller included.
+func (w *watchdog) runningGoroutines() int {
+	metrics.Read(w.running[:])
+	return int(w.running[0].Value.Uint64())
+}
+
+func (s *Scheduler) check(ctx context.Context) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for len(s.rooms) == 0 && !s.stopped {
-		s.populated.Wait()
-	}
-	if s.stopped {
-		return false
+	if ctx.Err() != nil {
+		return
 	}
 	now := s.clock.Now()
-	for i, w := range s.workers {
-		cursor := w.cursor.Load()
-		if int(cursor) < w.size && cursor == w.seenCursor && w.cursor.CompareAndSwap(cursor, abandoned) {
-			s.rescue(ctx, w.batch[:w.size], int(cursor), now)
-			s.workers[i] = s.startWorker(ctx)
-		}
-		w.seenCursor = cursor
+	s.watchdog.armed = false
+
+	// If every worker is in a batch, and yet they are not all on a CPU, one is blocked.
+	late := s.wheel.waiting(now-checkEvery/2, 1) > 0
+	if late && s.crew.allBusy() && s.watchdog.runningGoroutines() <= len(s.crew.workers) {
+		s.relay.helping, s.relay.helpTo = true, now
+		s.startRunner()
 	}
-	for room, solo := range s.alone {
-		if solo.busy && !solo.reported && now-solo.began > s.config.SlowAfter {
-			solo.reported = true
-			s.report(room, fmt.Errorf("%w: a frame has run for over %v", ErrSlow, s.config.SlowAfter))
+	for i, w := range s.crew.workers {
+		if w.size > 0 && now-w.began >= checkEvery && s.relieve(w, now) {
+			s.crew.workers[i] = s.startWorker(ctx)
 		}
-		if room.state.Load() == removed {
-			delete(s.alone, room)
+		if late || w.size > 0 {
+			s.watchdog.arm()
 		}
+	}
+	s.reportSlow(now)
+	s.reportBehind(now)
+}
+
+// relieve leaves a worker only the room that it is in, unless it has just moved on.
+func (s *Scheduler) relieve(w *worker, now time.Duration) bool {
+	cursor := w.cursor.Load()
+	if int(cursor) == w.size || !w.cursor.CompareAndSwap(cursor, relieved) {
+		return false
+	}
+	s.refile(w.batch[:cursor], now)
+	if stuck := w.batch[cursor].room; !stuck.is(removed) {
+		s.watchdog.leave(stuck, w.began)
+	}
+	for _, e := range w.batch[cursor+1 : w.size] {
+		s.park(e.room, e.due)
 	}
 	return true
 }
 
-// rescue leaves the stuck room to the old worker. Each room behind it gets a
-// goroutine for one frame, in case many are about to block on the same thing.
-func (s *Scheduler) rescue(ctx context.Context, batch []entry, stuck int, now time.Duration) {
-	s.refile(batch[:stuck], now)
-	s.alone[batch[stuck].room] = &solo{began: now - checkEvery, busy: true}
-	for _, e := range batch[stuck+1:] {
-		s.alone[e.room] = new(solo)
-		s.tasks.Go(func() { s.runAlone(ctx, e, false) })
+// welcomeBack files a room that has run off a worker since began, and judges its speed.
+// The caller holds mu.
+func (s *Scheduler) welcomeBack(e entry, began time.Duration) {
+	r, now := e.room, s.clock.Now()
+	delete(s.watchdog.away, r)
+	if e.due == gone {
+		return
 	}
+	s.progress = now
+	switch {
+	case now-began >= 2*checkEvery:
+		r.probation = probation
+		r.state.Or(slow)
+	case r.probation > 1:
+		r.probation--
+	default:
+		r.probation, r.reported = 0, false
+		r.state.And(^slow)
+	}
+	s.file(e, now+1)
 }
 
-// runAlone drives one room until its frames are quick enough to share a worker.
-func (s *Scheduler) runAlone(ctx context.Context, e entry, slow bool) {
-	quickNeeded := 1
-	if slow {
-		quickNeeded = probation
-		s.noteEnd(e.room, true)
-	}
-	for quickNeeded > 0 && e.due != gone {
-		if s.clock.SleepUntil(ctx, min(e.due, s.clock.Now()+longestSoloSleep)) != nil {
-			return
+func (s *Scheduler) reportSlow(now time.Duration) {
+	for room, began := range s.watchdog.away {
+		switch {
+		case room.reported:
+		case now-began > s.config.SlowAfter:
+			room.reported = true
+			s.report(room, fmt.Errorf("%w: a frame or a posted function has run for over %v", ErrSlow, s.config.SlowAfter))
+		default:
+			s.watchdog.arm()
 		}
-		began := s.noteStart(e.room)
-		if quickNeeded--; s.noteEnd(e.room, e.visit(began))-began >= checkEvery {
-			quickNeeded = probation
-		}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.alone, e.room)
-	if e.due != gone {
-		s.file(e, s.clock.Now())
 	}
 }
 
-// noteStart records that a lone room's frame is beginning, and returns the time.
-func (s *Scheduler) noteStart(room *Room) time.Duration {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	now := s.clock.Now()
-	if solo := s.alone[room]; solo != nil {
-		solo.busy, solo.began = true, now
+func (s *Scheduler) reportBehind(now time.Duration) {
+	w, wasBehind := &s.watchdog, s.watchdog.behind
+	room, due := s.longestWaiting(now)
+	w.behind = now-due > s.config.SlowAfter
+	switch {
+	case !w.behind:
+	case !wasBehind:
+		w.reportAt = max(w.reportAt, now+behindAfter)
+	case now >= w.reportAt:
+		w.reportAt = now + behindEvery
+		s.report(room, fmt.Errorf("%w: it is %v late, and there are %d rooms", ErrBehind, (now-due).Round(time.Millisecond), len(s.rooms)))
 	}
-	return now
 }
 
-func (s *Scheduler) noteEnd(room *Room, ticked bool) time.Duration {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	now := s.clock.Now()
-	if solo := s.alone[room]; solo != nil {
-		solo.busy = false
+// longestWaiting returns a room at the head of the relay or the wheel, and since when it has been due.
+func (s *Scheduler) longestWaiting(now time.Duration) (room *Room, due time.Duration) {
+	room, due = s.wheel.first(now)
+	if queue := s.relay.queue; len(queue) > 0 && queue[0].wantsFrame() && queue[0].due < due {
+		return queue[0], queue[0].due
 	}
-	if ticked {
-		s.progress = now
-	}
-	return now
+	return room, due
 }

@@ -102,6 +102,16 @@ func (w *wheel) next() int64 {
 	return slot
 }
 
+// first returns a room of the earliest slot and the end of that, or now if none is due.
+func (w *wheel) first(now time.Duration) (*Room, time.Duration) {
+	if w.waiting(now, 1) == 0 {
+		return nil, now
+	}
+	slot := w.next()
+	rooms := w.slots[uint64(slot)%wheelSlots]
+	return rooms[len(rooms)-1].room, w.end(slot)
+}
+
 // waiting counts the rooms due at now, up to about most.
 func (w *wheel) waiting(now time.Duration, most int) int {
 	n := -w.taken

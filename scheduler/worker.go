@@ -3,20 +3,20 @@ package scheduler
 import (
 	"context"
 	"runtime"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 )
 
 const (
-	// batchSize spreads the cost of the lock, and bounds the rooms that one
-	// blocked frame can hold up before the watchdog steps in.
-	batchSize = 128
+	// A batch spreads the cost of the lock. It is cut to about longestBatch of work, so
+	// that only one that blocks is taken away by the watchdog.
+	batchSize    = 128
+	longestBatch = checkEvery / 4
 
 	// Waking a second worker costs CPU, so it is done only for this much work.
 	worthHelp = 200 * time.Microsecond
-
-	// longestSleep bounds the wait of a new room when every worker is asleep.
-	longestSleep = time.Second / 60
 
 	// A busy worker yields this often, between batches, so that the server's
 	// other goroutines need not wait for the runtime to preempt it.
@@ -27,20 +27,53 @@ const (
 	cheapFrame = time.Microsecond
 	cheapRun   = 8
 
-	abandoned = -1
+	relieved = -1
 )
 
 // A worker runs batches of rooms. Whichever is free also does the waiting, so
 // a wake-up is not handed from one goroutine to another.
 type worker struct {
-	// cursor is the room being run, or abandoned once the watchdog has taken
+	// cursor is the room being run, or relieved once the watchdog has taken
 	// the rest of the batch away.
 	cursor atomic.Int32
 	batch  [batchSize]entry
 
 	// Guarded by Scheduler.mu.
-	size       int
-	seenCursor int32 // by the watchdog, in this batch
+	size  int
+	began time.Duration
+}
+
+// A crew is the workers. Scheduler.mu guards it.
+type crew struct {
+	workers []*worker
+	cost    time.Duration // of a room's frame, on average
+
+	idle   sync.Cond // workers with nothing to wait for
+	idlers int
+	alarm  int64 // the slot that a worker is sleeping until, or never
+
+	// A clock's sleep ends early only with its context.
+	run, nap context.Context //nolint:containedctx // See above.
+	endNap   context.CancelFunc
+}
+
+func (c *crew) start(ctx context.Context) {
+	c.run = ctx
+	c.nap, c.endNap = context.WithCancel(ctx)
+}
+
+// rouse makes a worker look at the wheel.
+func (c *crew) rouse() {
+	if c.idlers > 0 {
+		c.idle.Signal()
+	} else if c.alarm != never {
+		c.endNap()
+		c.start(c.run)
+	}
+}
+
+func (c *crew) allBusy() bool {
+	return !slices.ContainsFunc(c.workers, func(w *worker) bool { return w.size == 0 })
 }
 
 func (s *Scheduler) startWorker(ctx context.Context) *worker {
@@ -53,17 +86,18 @@ func (s *Scheduler) work(ctx context.Context, w *worker) {
 	var busy time.Duration
 	s.mu.Lock()
 	for s.fill(ctx, w) {
-		batch, cheap := w.batch[:w.size], s.cost < cheapFrame
+		batch, cheap := w.batch[:w.size], s.crew.cost < cheapFrame
 		s.mu.Unlock()
 
-		began := s.clock.Now()
-		now, ticked := began, false
+		began, now, ticked := w.began, w.began, false
 		for i := range batch {
 			e := &batch[i]
 			prefetchAhead(batch, i)
 			ticked = e.visit(now) || ticked
 			if !w.cursor.CompareAndSwap(int32(i), int32(i+1)) {
-				s.runAlone(ctx, *e, true)
+				s.mu.Lock()
+				defer s.mu.Unlock()
+				s.welcomeBack(*e, w.began)
 				return
 			}
 			if !cheap || i%cheapRun == cheapRun-1 || i == len(batch)-1 {
@@ -76,7 +110,7 @@ func (s *Scheduler) work(ctx context.Context, w *worker) {
 		if w.size = 0; ticked {
 			s.progress = now
 		}
-		s.cost += ((now-began)/time.Duration(len(batch)) - s.cost) / 4
+		s.crew.cost += ((now-began)/time.Duration(len(batch)) - s.crew.cost) / 4
 		if busy += now - began; busy > yieldEvery && s.wheel.waiting(now, 1) > 0 {
 			busy = 0
 			s.mu.Unlock()
@@ -90,41 +124,43 @@ func (s *Scheduler) work(ctx context.Context, w *worker) {
 // fill waits for rooms that are due and gives the worker its share. It returns
 // false when it is time to stop. The caller holds mu.
 func (s *Scheduler) fill(ctx context.Context, w *worker) bool {
-	for !s.stopped && ctx.Err() == nil {
+	for ctx.Err() == nil {
 		now := s.clock.Now()
-		due := s.wheel.waiting(now, batchSize*len(s.workers)*8)
+		due := s.wheel.waiting(now, batchSize*len(s.crew.workers)*8)
 		if due == 0 {
-			s.wait(ctx, now)
+			s.wait()
 			continue
 		}
-		share := batchSize
-		if time.Duration(due)*s.cost > worthHelp {
-			share = min(share, (due+len(s.workers)-1)/len(s.workers))
-			s.idle.Signal()
+		share := int(min(longestBatch/(s.crew.cost+1)+1, batchSize))
+		if time.Duration(due)*s.crew.cost > worthHelp {
+			share = min(share, (due+len(s.crew.workers)-1)/len(s.crew.workers))
+			s.crew.idle.Signal()
 		}
-		w.size, w.seenCursor = s.wheel.take(w.batch[:share], now), abandoned
+		w.size, w.began = s.wheel.take(w.batch[:share], now), now
 		w.cursor.Store(0)
+		s.watchdog.arm()
 		return true
 	}
 	return false
 }
 
 // wait sleeps until the next slot, unless another worker already does.
-func (s *Scheduler) wait(ctx context.Context, now time.Duration) {
+func (s *Scheduler) wait() {
 	slot := s.wheel.next()
-	if slot >= s.alarm {
-		s.idle.Wait()
+	if slot >= s.crew.alarm {
+		s.crew.idlers++
+		s.crew.idle.Wait()
+		s.crew.idlers--
 		return
 	}
-	slot = min(slot, s.wheel.slotOf(now+longestSleep))
-	s.alarm = slot
-	until := s.wheel.end(slot)
+	s.crew.alarm = slot
+	nap, until := s.crew.nap, s.wheel.end(slot)
 	s.mu.Unlock()
-	// Its only error is the context's, which the caller checks.
-	_ = s.clock.SleepUntil(ctx, until)
+	// Its only error is the context's, which is only a reason to look again.
+	_ = s.clock.SleepUntil(nap, until)
 	s.mu.Lock()
-	if s.alarm == slot {
-		s.alarm = never
+	if s.crew.alarm == slot {
+		s.crew.alarm = never
 	}
 }
 
@@ -135,7 +171,7 @@ func (s *Scheduler) refile(batch []entry, now time.Duration) {
 		for same < len(rest) && rest[same].due == rest[0].due {
 			same++
 		}
-		if rest[0].due != gone {
+		if rest[0].due != gone && !s.stopped {
 			// A room with no cap waits for the next slot rather than spin.
 			s.wheel.add(now+1, rest[:same]...)
 		}

@@ -26,7 +26,7 @@ type compareCommand struct {
 	Duration  time.Duration      `default:"4s" help:"Time for each contender, up to 1h."`
 	Only      []string           `placeholder:"NAME" help:"Race only these, such as gameloop,ticker."`
 	Locked    bool               `help:"Lock each loop to a thread, as real games are."`
-	Precision gameloop.Precision `default:"balanced" help:"Our setting: balanced, low-power or precise."`
+	Precision gameloop.Precision `default:"balanced" help:"Our setting: balanced, low-power, precise or exclusive."`
 	Rooms     *int               `placeholder:"N" help:"Race N server rooms, up to 1000000: the scheduler against a goroutine and Ticker each."`
 	JSON      bool               `help:"Print JSON: an array with an object for each contender."`
 	Chart     string             `placeholder:"FILE" help:"Draw a chart, as .svg or .png."`
@@ -93,4 +93,4 @@ func (f *compareCommand) Run(ctx context.Context, c console) error {
 // burnCommand is a busy process for --load processes.
 type burnCommand struct{}
 
-func (burnCommand) Run(c console) error { return compare.Burn(c.in) }
+func (burnCommand) Run(c console) error { return compare.Burn(c.in, c.out) }

@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// A sleep that ends this late was left waiting for a CPU. Three in
-	// missWeight sleeps make the next contendedFor count as contended.
+	// A sleep that ends this late while the CPUs are overrun was left waiting for one.
+	// Three in missWeight sleeps make the next contendedFor count as contended.
 	contendedDelay = 400 * time.Microsecond
 	missWeight     = 64
 	contendedFor   = 4 * time.Second
@@ -25,10 +25,11 @@ type contention struct {
 
 func (c *contention) contended(now time.Duration) bool { return int64(now) < c.until.Load() }
 
-// learn may lose an update to another sleeper's, which does no harm.
-func (c *contention) learn(now, late time.Duration) {
+// learn may lose an update to another sleeper's, which does no harm. A late end with
+// CPUs to spare is the doing of a hypervisor, which spinning does not provoke.
+func (c *contention) learn(now, late time.Duration, overrun func() bool) {
 	score := c.score.Load()
-	if late <= contendedDelay {
+	if late <= contendedDelay || !overrun() {
 		if score > 0 {
 			c.score.Store(score - 1)
 		}

@@ -1,8 +1,8 @@
-//go:build !linux
+//go:build !unix && !windows
 
 package wait
 
 import "time"
 
-// processCPU counts the process as always busy, as no P is kept on these systems.
-func processCPU() time.Duration { return Now() }
+// ProcessCPU is not available on this system.
+func ProcessCPU() time.Duration { return 0 }

@@ -11,9 +11,11 @@ import (
 type Spin struct {
 	lead *budget // for the kernel sleep, which makes up for a late end to parking
 	spin *budget // for spinning, which makes up for a late end to either
+
+	keepP bool // sleep in the kernel from the start, and never park
 }
 
-// The settings behind gameloop's three precisions.
+// The settings behind gameloop's precisions.
 var (
 	NoSpin    = Spin{}
 	ShortSpin = Spin{
@@ -24,15 +26,13 @@ var (
 		lead: &budget{share: 4, first: time.Millisecond, most: 2 * time.Millisecond, tolerate: 1000},
 		spin: &budget{share: 4, first: time.Millisecond, most: 2 * time.Millisecond, tolerate: 1000},
 	}
+	KeepP = Spin{spin: ShortSpin.spin, keepP: true}
 )
 
 // usable leaves out the stages that this system lacks.
 func (s Spin) usable() Spin {
 	if fakeTime {
 		return NoSpin
-	}
-	if !canHold {
-		s.lead = nil
 	}
 	// WebAssembly has one thread, which spinning would take from the page.
 	if runtime.GOARCH == "wasm" {

@@ -6,10 +6,6 @@ import (
 	"github.com/gameloop-go/gameloop/internal/exact"
 )
 
-// With more than this many precise sleepers for each P, their last stages would
-// delay each other by more than they gain, so all simply park.
-const sleepersPerP = 2
-
 // A Request describes one sleep.
 type Request struct {
 	Deadline time.Duration
@@ -23,10 +19,10 @@ type Request struct {
 // conditions are all that the choice of a plan depends on.
 type conditions struct {
 	now             time.Duration
-	procs, sleepers int  // the Ps, and the precise sleepers, this one included
-	crowded         bool // busy goroutines fill the Ps
+	procs, sleepers int // the Ps, and the precise sleepers, this one included
+	activity        activity
 	contended       bool // other processes fill the CPUs
-	anotherKeepsP   bool
+	canHold         bool // the kernel has a sleep that is on time
 
 	lead, margin margin
 	sidestep     time.Duration
@@ -37,29 +33,33 @@ type conditions struct {
 type plan struct {
 	holdFrom, spinFrom, end time.Duration
 
-	spin            Spin // what is left of the request's
-	keepP           bool
-	showsContention bool // a late end would be the doing of other processes
+	spin      Spin // what is left of the request's
+	couldSpin bool // it does, unless other processes prevent it
+	crowded   bool // no P is idle
 }
 
 // choose decides how to sleep. It reads no clock and changes nothing.
 func choose(r Request, c conditions) plan {
 	p := plan{spin: r.Spin, end: exact.AddClamped(r.Deadline, min(c.sidestep, r.Leeway))}
-	if c.sleepers > sleepersPerP*c.procs {
-		p.spin = NoSpin
+	idle := c.activity.idlePs(c.procs)
+	p.crowded = idle <= 0
+	if !c.canHold {
+		p.spin.lead, p.spin.keepP = nil, false
 	}
-	holds := p.spin.lead != nil
-	p.keepP = holds && c.crowded && c.procs > 1 && !c.anotherKeepsP
-	p.showsContention = holds && !c.crowded
-	if p.showsContention && c.contended {
+	// The last stages take a P, so each sleeper in them must leave one for other work.
+	if p.spin.keepP {
+		idle = c.procs
+	}
+	p.couldSpin = r.Spin != NoSpin && c.sleepers < idle
+	if !p.couldSpin || c.contended && !p.spin.keepP {
 		p.spin = NoSpin
 	}
 
 	length := p.end - c.now
 	p.spinFrom = p.end - c.margin.before(length, p.spin.spin)
 	p.holdFrom = p.spinFrom - c.lead.before(length, p.spin.lead)
-	if p.keepP {
-		p.holdFrom = p.spinFrom - crowdedLead
+	if p.spin.keepP {
+		p.holdFrom = c.now
 	}
 	return p
 }

@@ -16,8 +16,9 @@ const (
 	// timer that was refused.
 	retryEvery = 256
 
-	// longestNap keeps timer values within every system's range.
-	longestNap = time.Hour
+	// On Windows the clock runs through a suspend and timers do not, so a deadline that
+	// has passed meanwhile is noticed only when the nap ends.
+	longestNap = time.Second
 
 	// holdSlice keeps a kernel sleep quick to cancel.
 	holdSlice = time.Millisecond
@@ -40,8 +41,10 @@ type Sleeper struct {
 	// What earlier sleeps have taught.
 	lead, margin margin
 	sidestep     sidestep
-	crowding     crowding
+	activity     activity
 	contention   *contention
+
+	keeper keeper
 }
 
 // A machine is the system that a Sleeper runs on, which tests replace.
@@ -49,15 +52,20 @@ type machine struct {
 	now       func() time.Duration
 	procs     func() int // GOMAXPROCS
 	openAlarm func() (alarm, error)
+	cpu       func() time.Duration // used by the process
+	overrun   func() bool
+	canHold   func() bool
 	hold      func(time.Duration) bool
 }
 
 // NewSleeper returns a Sleeper on the system's best timer.
 func NewSleeper() *Sleeper {
 	s := &Sleeper{
-		machine:    machine{now: Now, procs: func() int { return runtime.GOMAXPROCS(0) }, openAlarm: openSystemAlarm, hold: hold},
+		machine: machine{
+			now: Now, procs: func() int { return runtime.GOMAXPROCS(0) }, openAlarm: openSystemAlarm,
+			cpu: ProcessCPU, overrun: cpusOverrun, canHold: canHold, hold: hold,
+		},
 		bell:       new(bell),
-		crowding:   crowding{until: &crowdedUntil, cpu: processCPU},
 		contention: &cpus,
 	}
 	runtime.AddCleanup(s, (*bell).close, s.bell)
@@ -80,35 +88,29 @@ func (s *Sleeper) Until(ctx context.Context, request Request) error {
 
 	request.Spin = request.Spin.usable()
 	c := conditions{
-		now: now, crowded: s.crowding.crowded(now), contended: s.contention.contended(now),
+		now: now, procs: s.machine.procs(), activity: s.activity, contended: s.contention.contended(now),
 		lead: s.lead, margin: s.margin, sidestep: s.sidestep.offset,
 	}
 	if request.Spin != NoSpin {
-		c.procs, c.sleepers = s.machine.procs(), int(preciseSleepers.Add(1))
+		c.canHold, c.sleepers = s.machine.canHold(), int(preciseSleepers.Add(1))
 		defer preciseSleepers.Add(-1)
 	}
-	p := choose(request, c)
-	if p.keepP && keeping.Swap(true) {
-		c.anotherKeepsP = true
-		p = choose(request, c)
-	}
-	if p.keepP {
-		defer keeping.Store(false)
-	}
-	s.follow(ctx, p)
+	s.follow(ctx, choose(request, c), now)
 	return ctx.Err()
 }
 
-// follow sleeps as planned, and learns from how late each stage ended.
-func (s *Sleeper) follow(ctx context.Context, p plan) {
-	if !s.park(ctx, p.holdFrom, p.spin.lead) || !s.holdUntil(ctx, p.spinFrom, p.keepP) {
+// follow sleeps as planned, from began, and learns from each stage.
+func (s *Sleeper) follow(ctx context.Context, p plan, began time.Duration) {
+	used := s.machine.cpu()
+	parked := s.park(ctx, p.holdFrom, p)
+	s.activity.learn(s.machine.cpu()-used, s.machine.now()-began)
+	if !parked || !s.holdUntil(ctx, p) {
 		return
 	}
 	now := s.machine.now()
 	s.margin.learn(now-p.spinFrom, p.spin.spin)
-	s.crowding.learn(now, now-p.spinFrom)
-	if p.showsContention {
-		s.contention.learn(now, now-p.end)
+	if p.couldSpin {
+		s.contention.learn(now, now-p.end, s.machine.overrun)
 	}
 	s.spinUntil(now, p.end)
 }
@@ -116,29 +118,30 @@ func (s *Sleeper) follow(ctx context.Context, p plan) {
 func (s *Sleeper) woken(ctx context.Context) bool { return ctx.Err() != nil || s.bell.rung.Swap(false) }
 
 // park reports whether it reached t without being woken. So does holdUntil.
-func (s *Sleeper) park(ctx context.Context, t time.Duration, lead *budget) bool {
+func (s *Sleeper) park(ctx context.Context, t time.Duration, p plan) bool {
 	for now := s.machine.now(); now < t; {
 		if s.woken(ctx) {
 			return false
 		}
-		s.nap(min(t-now, longestNap), s.crowding.crowded(now))
+		s.nap(min(t-now, longestNap), p.crowded)
 		if now = s.machine.now(); now >= t {
-			s.lead.learn(now-t, lead)
+			s.lead.learn(now-t, p.spin.lead)
 		}
 	}
 	return true
 }
 
-func (s *Sleeper) holdUntil(ctx context.Context, t time.Duration, keep bool) bool {
+func (s *Sleeper) holdUntil(ctx context.Context, p plan) bool {
+	t := p.spinFrom
 	for now := s.machine.now(); now < t; now = s.machine.now() {
 		if s.woken(ctx) {
 			return false
 		}
-		if keep && t-now > holdSlice {
-			s.crowding.renew(now)
+		if p.spin.keepP && t-now > holdSlice {
+			s.keeper.renew(now)
 		}
 		if left := t - s.machine.now(); left > 0 && !s.machine.hold(nextHold(left)) {
-			return s.park(ctx, t, nil)
+			return s.park(ctx, t, plan{crowded: p.crowded})
 		}
 	}
 	return true

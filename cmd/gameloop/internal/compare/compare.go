@@ -60,6 +60,9 @@ type Result struct {
 	Allocs     float64 `json:"allocs_per_frame"`
 	Speed      float64 `json:"speed"` // game time over real time
 
+	// LoadDone is the units of work that the load got done in a second.
+	LoadDone float64 `json:"load_per_second,omitempty"`
+
 	*RoomFigures
 }
 

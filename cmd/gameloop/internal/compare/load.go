@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -22,8 +23,12 @@ const (
 	Processes  Load = "processes"  // one spinning on every CPU
 )
 
+// A unit of work takes very roughly a millisecond.
+const turnsPerUnit, nodesPerUnit = 1 << 21, 1 << 14
+
 type load struct {
 	churns  bool
+	done    atomic.Int64 // units of work
 	stopped atomic.Bool
 	running sync.WaitGroup
 	inputs  []io.Closer
@@ -35,7 +40,7 @@ func startLoad(ctx context.Context, kind Load, busyCommand []string) (*load, err
 	case NoLoad, "":
 	case Goroutines:
 		for range runtime.GOMAXPROCS(0) {
-			l.running.Go(func() { spin(&l.stopped) })
+			l.running.Go(func() { spin(&l.stopped, func() { l.done.Add(1) }) })
 		}
 	case GC:
 		l.churns = true
@@ -70,12 +75,19 @@ func (l *load) startProcess(ctx context.Context, command []string) error {
 	if err != nil {
 		return err
 	}
+	process.Stdout = l
 	if err := process.Start(); err != nil {
 		return err
 	}
 	l.inputs = append(l.inputs, input)
 	l.running.Go(func() { _ = process.Wait() })
 	return nil
+}
+
+// Write counts each byte from a busy process as a unit of work.
+func (l *load) Write(p []byte) (int, error) {
+	l.done.Add(int64(len(p)))
+	return len(p), nil
 }
 
 type node struct{ links [8]*node }
@@ -86,19 +98,28 @@ func (l *load) churn() {
 	anchor := new(node)
 	for i := 0; !l.stopped.Load(); i = (i + 1) % len(live) {
 		live[i] = &node{links: [8]*node{anchor}}
+		if i%nodesPerUnit == 0 {
+			l.done.Add(1)
+		}
 	}
 }
 
-func spin(stopped *atomic.Bool) {
-	for !stopped.Load() {
+// spin calls done after each unit of work.
+func spin(stopped *atomic.Bool, done func()) {
+	for i := 1; !stopped.Load(); i++ {
+		if i%turnsPerUnit == 0 {
+			done()
+		}
 	}
 }
 
-// Burn spins until input ends, so that a busy process cannot outlive its parent.
-func Burn(input io.Reader) error {
+// Burn spins until input ends, so that a busy process cannot outlive its parent. It
+// writes a byte to output for each unit of work, ten at a time.
+func Burn(input io.Reader, output io.Writer) error {
 	var stopped atomic.Bool
 	defer stopped.Store(true)
-	go spin(&stopped)
+	buffered := bufio.NewWriterSize(output, 10)
+	go spin(&stopped, func() { _ = buffered.WriteByte('.') }) // If the parent has gone, so has the input.
 	_, err := io.Copy(io.Discard, input)
 	return err
 }

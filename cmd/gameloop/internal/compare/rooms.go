@@ -52,7 +52,7 @@ func RunRooms(ctx context.Context, rooms int, only []string, options Options) ([
 	for turn := range rounds * len(races) {
 		race := races[turn%len(races)]
 		options.Progress.Set(int64(Steps*turn/(rounds*len(races))), fmt.Sprintf("%-18s", race.name))
-		timed := newWindow(options.Duration/time.Duration(rounds), readClocks, load.othersAllocs)
+		timed := newWindow(options.Duration/time.Duration(rounds), load.readClocks, load.othersAllocs)
 		if err := race.takeTurn(ctx, newArena(rooms, options, timed)); err != nil {
 			return nil, fmt.Errorf("%s: %w", race.name, err)
 		}
@@ -124,6 +124,7 @@ func (r *roomRace) result(rate gameloop.Rate) Result {
 		CPUPercent:  r.used.cpuPercent(),
 		Allocs:      r.used.allocsPer(r.ticks),
 		Speed:       perRoom / rate.Hz(),
+		LoadDone:    r.used.loadRate(),
 		RoomFigures: &r.figures,
 	}
 	if r.longest > 0 {

@@ -110,5 +110,6 @@ func (s *Scene) result(name string) Result {
 		CPUPercent: s.used.cpuPercent(),
 		Allocs:     s.used.allocsPer(s.intervals),
 		Speed:      s.ball.Seconds() / elapsed,
+		LoadDone:   s.used.loadRate(),
 	}
 }

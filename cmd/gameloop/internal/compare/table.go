@@ -1,8 +1,10 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +19,7 @@ func WriteTable(out io.Writer, results []Result, options Options) error {
 		writeLoops(&b, results)
 	}
 	b.WriteString("CPU is the whole process's share of one core, with the work and any load inside it.\n")
+	writeLoad(&b, results)
 	_, err := io.WriteString(out, b.String())
 	return err
 }
@@ -40,6 +43,18 @@ func writeRooms(b *strings.Builder, results []Result) {
 			r.Name, r.AvgFPS, r.P50, r.P90, r.P99, r.CPUPercent, r.DroppedTicks, r.Allocs, r.BytesPerRoom)
 	}
 	b.WriteString("\n")
+}
+
+// writeLoad shows what each contender cost the load, if there was one.
+func writeLoad(b *strings.Builder, results []Result) {
+	best := slices.MaxFunc(results, func(a, b Result) int { return cmp.Compare(a.LoadDone, b.LoadDone) }).LoadDone
+	if best == 0 {
+		return
+	}
+	fmt.Fprintf(b, "\n%-16s%24s%14s\n", "beside", "load's work, units/s", "% of the best")
+	for _, r := range results {
+		fmt.Fprintf(b, "%-16s%24.0f%14.1f\n", r.Name, r.LoadDone, 100*r.LoadDone/best)
+	}
 }
 
 // figure drops the decimals of a number that has no use for them.

@@ -12,16 +12,19 @@ import (
 type usage struct {
 	real, cpu time.Duration
 	allocs    int64
+	loadDone  int64
 }
 
 func readUsage(l *load) usage {
 	allocs := l.othersAllocs()
-	u := readClocks()
+	u := l.readClocks()
 	u.allocs = allocs
 	return u
 }
 
-func readClocks() usage { return usage{real: wait.Now(), cpu: cpuTime()} }
+func (l *load) readClocks() usage {
+	return usage{real: wait.Now(), cpu: wait.ProcessCPU(), loadDone: l.done.Load()}
+}
 
 // othersAllocs counts allocations, leaving out those of the size that the load
 // churns. It stops the world, which under overload can take seconds.
@@ -40,7 +43,10 @@ func (u *usage) add(end, start usage) {
 	u.real += end.real - start.real
 	u.cpu += end.cpu - start.cpu
 	u.allocs += end.allocs - start.allocs
+	u.loadDone += end.loadDone - start.loadDone
 }
+
+func (u *usage) loadRate() float64 { return float64(u.loadDone) / max(u.real, 1).Seconds() }
 
 func (u *usage) cpuPercent() float64 { return 100 * float64(u.cpu) / float64(max(u.real, 1)) }
 

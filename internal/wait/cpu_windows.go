@@ -1,4 +1,4 @@
-package compare
+package wait
 
 import (
 	"time"
@@ -6,9 +6,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// cpuTime counts every thread. Windows samples it at each timer interrupt, so
+// ProcessCPU counts every thread. Windows samples it at each timer interrupt, so
 // small shares are rough.
-func cpuTime() time.Duration {
+func ProcessCPU() time.Duration {
 	var created, exited, kernel, user windows.Filetime
 	if windows.GetProcessTimes(windows.CurrentProcess(), &created, &exited, &kernel, &user) != nil {
 		return 0

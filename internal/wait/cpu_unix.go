@@ -1,14 +1,14 @@
-//go:build unix
+//go:build unix && !linux
 
-package compare
+package wait
 
 import (
 	"syscall"
 	"time"
 )
 
-// cpuTime counts every thread, so the runtime's work for a loop is charged to it.
-func cpuTime() time.Duration {
+// ProcessCPU returns the CPU time that all threads have used, or zero if that is refused.
+func ProcessCPU() time.Duration {
 	var used syscall.Rusage
 	if syscall.Getrusage(syscall.RUSAGE_SELF, &used) != nil {
 		return 0

@@ -1,0 +1,115 @@
+package looptest_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/looptest"
+)
+
+func TestMachinesRunAtTheirOwnPace(t *testing.T) {
+	var network looptest.Network
+	var frames [4]int
+	for i, config := range []looptest.MachineConfig{{}, {Drift: 0.01}, {Drift: -0.01}, {Refresh: gameloop.Hz(144)}} {
+		machine, err := network.NewMachine(config)
+		if err != nil {
+			t.Fatal(err)
+		}
+		loop, _ := gameloop.New(gameloop.Config{Clock: machine, VSync: i == 3})
+		machine.Drive(loop, func(gameloop.Frame) { frames[i]++ })
+		if i == 0 {
+			machine.Stall(4 * time.Second)
+		}
+	}
+	sleeper, _ := network.NewMachine(looptest.MachineConfig{Drift: -0.1})
+	if err := sleeper.SleepUntil(t.Context(), 9001*time.Millisecond); err != nil || frames != [4]int{361, 607, 595, 1441} {
+		t.Errorf("%v frames, %v", frames, err)
+	}
+}
+
+// carry sends 0 to 999, one each millisecond, and returns what came and how long each took.
+func carry(t *testing.T, config looptest.LinkConfig, outage time.Duration) (came []int, took []time.Duration) {
+	t.Helper()
+	var network looptest.Network
+	link, err := looptest.NewLink(&network, config, func(i int) {
+		came, took = append(came, i), append(took, network.Now()/time.Millisecond-time.Duration(i))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	link.Outage(outage)
+	for i := range 1000 {
+		link.Send(i)
+		network.Run(time.Millisecond)
+	}
+	network.Run(time.Hour)
+	return came, took
+}
+
+func TestLink(t *testing.T) {
+	const ms = time.Millisecond
+	trace := []looptest.Probe{{Sent: 5 * ms, RTT: 20 * ms}, {Sent: 100 * ms, Lost: true}, {Sent: 300 * ms, RTT: 60 * ms}}
+	for name, c := range map[string]struct {
+		config           looptest.LinkConfig
+		outage           time.Duration
+		count, tolerance int
+		least, most      time.Duration // in milliseconds
+		reordered        bool
+	}{
+		"jitter":     {config: looptest.LinkConfig{Delay: 10 * ms, Jitter: 5 * ms}, count: 1000, least: 10, most: 14, reordered: true},
+		"ordered":    {config: looptest.LinkConfig{Jitter: 5 * ms, Ordered: true}, count: 1000, most: 4},
+		"loss":       {config: looptest.LinkConfig{Loss: 0.3}, count: 700, tolerance: 40},
+		"doubled":    {config: looptest.LinkConfig{Doubled: 0.3}, count: 1300, tolerance: 40},
+		"outage":     {outage: 400 * ms, count: 600},
+		"TCP outage": {config: looptest.LinkConfig{Ordered: true}, outage: 400 * ms, count: 1000, most: 400},
+		"trace":      {config: looptest.LinkConfig{Trace: trace}, count: 800, least: 10, most: 30},
+	} {
+		came, took := carry(t, c.config, c.outage)
+		if max(len(came)-c.count, c.count-len(came)) > c.tolerance || slices.Min(took) != c.least || slices.Max(took) != c.most || slices.IsSorted(came) == c.reordered {
+			t.Errorf("%s: %d came, in %d to %d ms", name, len(came), slices.Min(took), slices.Max(took))
+		}
+		if again, _ := carry(t, c.config, c.outage); !slices.Equal(came, again) {
+			t.Errorf("%s: the same seed gave another run", name)
+		}
+	}
+}
+
+func TestNetworkRefusesMisuse(t *testing.T) {
+	var network looptest.Network
+	for _, config := range []looptest.LinkConfig{
+		{Delay: -1}, {Jitter: 2 * time.Hour}, {Loss: math.NaN()}, {Doubled: 2}, {Trace: []looptest.Probe{{Sent: 1}, {}}},
+	} {
+		if _, err := looptest.NewLink(&network, config, func(int) {}); err == nil {
+			t.Errorf("%+v was accepted", config)
+		}
+	}
+	if _, err := looptest.NewLink[int](&network, looptest.LinkConfig{}, nil); err == nil {
+		t.Error("a link to nowhere was made")
+	}
+	for _, config := range []looptest.MachineConfig{{Drift: 200}, {Refresh: gameloop.Unlimited}} {
+		if _, err := network.NewMachine(config); err == nil {
+			t.Errorf("%+v was accepted", config)
+		}
+	}
+	machine, _ := network.NewMachine(looptest.MachineConfig{})
+	uncapped, _ := gameloop.New(gameloop.Config{Clock: machine, FrameRate: gameloop.Unlimited})
+	stranger, _ := gameloop.New(gameloop.Config{})
+	for name, misuse := range map[string]func(){
+		"no cap":        func() { machine.Drive(uncapped, func(gameloop.Frame) {}) },
+		"a wait":        func() { machine.Drive(uncapped, func(gameloop.Frame) { network.Run(1) }) },
+		"another clock": func() { machine.Drive(stranger, nil) },
+	} {
+		func() {
+			defer func() {
+				if text, _ := recover().(string); text == "" {
+					t.Errorf("%s: no panic", name)
+				}
+			}()
+			misuse()
+			network.Run(time.Second)
+		}()
+	}
+}

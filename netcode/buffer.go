@@ -1,0 +1,112 @@
+package netcode
+
+import (
+	"fmt"
+	"math"
+)
+
+// A Verdict is what a [Buffer] made of a value.
+type Verdict int
+
+// Only an Accepted value is kept.
+const (
+	Accepted  Verdict = iota
+	Duplicate         // the tick has a value already
+	Late              // the tick is before the window
+	TooEarly          // the tick is after the window
+)
+
+// String returns the verdict in words.
+func (v Verdict) String() string {
+	if v < Accepted || v > TooEarly {
+		return fmt.Sprintf("Verdict(%d)", int(v))
+	}
+	return [...]string{"accepted", "duplicate", "late", "too early"}[v]
+}
+
+// A Buffer holds at most one value for each tick in a window of fixed size. Only its
+// owner moves the window, so no sender can make it grow or wait. It is for one
+// goroutine at a time.
+type Buffer[T any] struct {
+	first int64
+	slots []slot[T]
+}
+
+type slot[T any] struct {
+	value  T
+	filled bool
+}
+
+// NewBuffer returns a buffer whose window is size ticks from tick 0. It panics if size
+// is not positive.
+func NewBuffer[T any](size int) *Buffer[T] {
+	if size <= 0 {
+		panic(fmt.Sprintf("netcode: a buffer needs a positive size, not %d", size))
+	}
+	return &Buffer[T]{slots: make([]slot[T], size)}
+}
+
+func (b *Buffer[T]) end() int64 { return b.first + int64(len(b.slots)) }
+
+func (b *Buffer[T]) slot(tick int64) *slot[T] { return &b.slots[tick%int64(len(b.slots))] }
+
+// MoveTo makes the window begin at first, or at 0 if that is below zero. It forgets
+// the values that leave the window.
+func (b *Buffer[T]) MoveTo(first int64) {
+	size := int64(len(b.slots))
+	first = min(max(first, 0), math.MaxInt64-size)
+	from, to := min(first, b.first), max(first, b.first)
+	for tick := from; tick < min(to, from+size); tick++ {
+		*b.slot(tick) = slot[T]{}
+	}
+	b.first = first
+}
+
+// Put offers the value for a tick. The first one stands.
+func (b *Buffer[T]) Put(tick int64, value T) Verdict {
+	switch {
+	case tick < b.first:
+		return Late
+	case tick >= b.end():
+		return TooEarly
+	case b.slot(tick).filled:
+		return Duplicate
+	}
+	*b.slot(tick) = slot[T]{value, true}
+	return Accepted
+}
+
+// Get returns the value for a tick, if there is one.
+func (b *Buffer[T]) Get(tick int64) (value T, ok bool) {
+	if tick < b.first || tick >= b.end() {
+		return value, false
+	}
+	return b.slot(tick).value, b.slot(tick).filled
+}
+
+// Take is Get for a tick that is being run: it also moves the window on to the tick after.
+func (b *Buffer[T]) Take(tick int64) (value T, ok bool) {
+	value, ok = b.Get(tick)
+	b.MoveTo(tick + 1)
+	return value, ok
+}
+
+// Around returns the nearest values on either side of a position, and how far it is
+// from one to the other: with values for ticks 6 and 10, position 7 has an alpha of
+// 0.25. If one side has no value, from and to are both the other's. It returns false
+// if the buffer is empty.
+func (b *Buffer[T]) Around(position float64) (from, to T, alpha float64, ok bool) {
+	var before int64
+	for tick := b.first; tick < b.end(); tick++ {
+		switch s := b.slot(tick); {
+		case !s.filled:
+		case float64(tick) <= position:
+			from, before, ok = s.value, tick, true
+		case ok:
+			return from, s.value, (position - float64(before)) / float64(tick-before), true
+		default:
+			return s.value, s.value, 0, true
+		}
+	}
+	return from, from, 0, ok
+}

@@ -1,0 +1,180 @@
+package netcode_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/looptest"
+	"github.com/gameloop-go/gameloop/netcode"
+)
+
+var plainLink = looptest.LinkConfig{Delay: 40 * ms, Jitter: 2 * ms}
+
+func settledMatch(link looptest.LinkConfig) *match {
+	m := newMatch(link, gameloop.Rate{}, newOurs)
+	m.Run(5 * time.Second)
+	return m
+}
+
+func (m *match) stats() netcode.Stats { return m.rule.(ours).Stats() }
+
+func wantInStep(t *testing.T, m *match) {
+	t.Helper()
+	if s := m.measure(10 * time.Second); s.late > 0 || s.jumps > 0 || s.ticks == 0 || s.medianWait() > 45*ms {
+		t.Errorf("%d of %d late, %d jumps, a wait of %v", s.late, s.ticks, s.jumps, s.medianWait())
+	}
+}
+
+func TestClientJoinsWithOneJumpAndNoBurst(t *testing.T) {
+	for _, tick := range []int64{0, 3, 4_000_000_000} {
+		m := newMatch(plainLink, gameloop.Rate{}, newOurs)
+		m.startServer(tick)
+		if s := m.measure(300 * ms); s.jumps != 1 || s.mostTicks != 1 || !m.rule.(ours).Update(gameloop.Frame{}) {
+			t.Errorf("at tick %d: %d jumps, and %d ticks in a frame", tick, s.jumps, s.mostTicks)
+		}
+		wantInStep(t, m)
+		s := m.stats()
+		if (s.RTT-82*ms).Abs() > 2*ms || (s.Lead-54*ms).Abs() > 2*ms || s.Jitter < ms/4 || s.Jitter > ms || s.Jumps != 0 || s.LateShare > 0.01 {
+			t.Errorf("got %+v", s)
+		}
+	}
+}
+
+func TestClientRecovers(t *testing.T) {
+	for name, c := range map[string]struct {
+		trouble func(*match)
+		jumps   int64
+	}{
+		"outage":       {func(m *match) { m.up.Outage(5 * time.Second); m.down.Outage(5 * time.Second); m.Run(5 * time.Second) }, 0},
+		"short stall":  {func(m *match) { m.clientMachine.Stall(400 * ms) }, 0},
+		"hidden":       {func(m *match) { m.clientMachine.Stall(time.Minute); m.Run(time.Minute) }, 1},
+		"own pause":    {func(m *match) { m.client.Pause(); m.Run(time.Minute); m.client.Resume() }, 1},
+		"server stall": {func(m *match) { m.serverMachine.Stall(3 * time.Second); m.Run(3 * time.Second) }, 1},
+		"server pause": {func(m *match) { m.server.Pause(); m.Run(time.Minute); m.server.Resume() }, 0},
+		"restart":      {func(m *match) { m.startServer(0) }, 1},
+		"restored":     {func(m *match) { m.startServer(2 * firstTick) }, 1},
+		"far route": {func(m *match) {
+			m.up = must(looptest.NewLink(&m.Network, looptest.LinkConfig{Delay: 600 * ms}, m.serverReceives))
+		}, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := settledMatch(plainLink)
+			c.trouble(m)
+			m.Run(3 * time.Second)
+			if got := m.stats().Jumps; got != c.jumps {
+				t.Errorf("%d jumps, want %d", got, c.jumps)
+			}
+			if s := m.measure(15 * time.Second); s.late > 0 {
+				t.Errorf("%d late after three seconds", s.late)
+			}
+			wantInStep(t, m)
+		})
+	}
+}
+
+func TestClientWaitsForAPausedServer(t *testing.T) {
+	m := settledMatch(plainLink)
+	m.server.Pause()
+	m.Run(time.Minute)
+	if ahead := m.client.NextTick() - m.server.NextTick(); ahead > 10 {
+		t.Errorf("it ran %d ticks ahead", ahead)
+	}
+}
+
+func TestCushionTradesLagForLateInput(t *testing.T) {
+	var last score
+	for i, cushion := range []time.Duration{10 * ms, 30 * ms, 100 * ms} {
+		m := newMatch(looptest.LinkConfig{Delay: 30 * ms, Jitter: 30 * ms, Loss: 0.2, Doubled: 0.1}, gameloop.Rate{}, func(loop *gameloop.Loop) rule {
+			return ours{must(netcode.NewClient(loop, netcode.ClientConfig{Cushion: cushion}))}
+		})
+		m.Run(5 * time.Second)
+		s := m.measure(time.Minute)
+		if i > 0 && (s.late >= last.late || s.medianWait() <= last.medianWait()) {
+			t.Errorf("%v: %d late and %v, after %d and %v", cushion, s.late, s.medianWait(), last.late, last.medianWait())
+		}
+		if told := 100 * m.stats().LateShare; math.Abs(told-s.latePercent()) > 0.5+s.latePercent()/2 {
+			t.Errorf("%v: told of %.2f%% late, and %.2f%% were", cushion, told, s.latePercent())
+		}
+		last = s
+	}
+}
+
+func TestClientAllowsForFramesThatDoNotWaitForTicks(t *testing.T) {
+	for _, hz := range []float64{30, 60, 144} {
+		m := newMatch(plainLink, gameloop.Hz(hz), newOurs)
+		m.Run(5 * time.Second)
+		if s := m.measure(2 * time.Minute); s.late > 0 || s.medianWait() > 15*ms+gameloop.Hz(hz).Period() {
+			t.Errorf("%v Hz: %d late, a wait of %v", hz, s.late, s.medianWait())
+		}
+	}
+}
+
+// nonsense returns a message with random bytes, or with some of those of real.
+func nonsense[M any](random *rand.Rand, real M) M {
+	data := must(binary.Append(nil, binary.LittleEndian, real))
+	for range 1 << random.IntN(6) {
+		data[random.IntN(len(data))] = byte(random.Uint32())
+	}
+	must(0, binary.Read(bytes.NewReader(data), binary.LittleEndian, &real))
+	return real
+}
+
+func TestNonsenseDoesNoLastingHarm(t *testing.T) {
+	m, random := settledMatch(plainLink), rand.New(rand.NewPCG(1, 2))
+	var last netcode.Report
+	m.onState = func(p statePacket) { last = p.report }
+	for range 500 {
+		m.remote.Receive(nonsense(random, m.newest.stamp))
+		m.rule.receive(statePacket{report: nonsense(random, last)})
+		m.Run(100 * ms)
+	}
+	m.Run(25 * time.Second)
+	wantInStep(t, m)
+}
+
+func TestRemoteIsSmallAndNothingAllocates(t *testing.T) {
+	m := settledMatch(plainLink)
+	client, playout, buffer := m.rule.(ours), netcode.NewPlayout(m.client), netcode.NewBuffer[int](8)
+	peers := must(netcode.NewPeers(m.server, netcode.PeersConfig{}))
+	m.serverMachine.Drive(nil, nil)
+	m.clientMachine.Drive(nil, nil)
+	m.Run(time.Second)
+	allocations := testing.AllocsPerRun(1, func() {
+		for tick := range int64(1000) {
+			m.Run(step)
+			m.remote.Receive(client.Stamp())
+			client.Receive(m.remote.Report())
+			client.Update(gameloop.Frame{})
+			playout.Receive(tick)
+			buffer.Put(tick, 1)
+			buffer.Around(playout.Position())
+			buffer.Take(tick)
+			peers.Receive(0, peers.Stamp(0))
+			peers.Confirm(0, tick)
+			_, _ = client.Stats(), peers.Stats(0)
+		}
+	})
+	if size := unsafe.Sizeof(*m.remote); allocations > 0 || size > 128 {
+		t.Errorf("%v allocations, and %d bytes for each client", allocations, size)
+	}
+}
+
+func TestBadConfigsAreRefused(t *testing.T) {
+	loop := must(gameloop.New(gameloop.Config{}))
+	refused := func(_ *netcode.Client, err error) bool { return err != nil }
+	if !refused(netcode.NewClient(nil, netcode.ClientConfig{})) || !refused(netcode.NewClient(loop, netcode.ClientConfig{Cushion: -1})) ||
+		!refused(netcode.NewClient(loop, netcode.ClientConfig{Cushion: time.Minute})) {
+		t.Error("a bad client was made")
+	}
+	for config, loop := range map[netcode.PeersConfig]*gameloop.Loop{{}: nil, {Others: 4}: loop, {Others: -1}: loop, {Window: -1}: loop, {Window: 1001}: loop} {
+		if _, err := netcode.NewPeers(loop, config); err == nil {
+			t.Errorf("%+v was accepted", config)
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package netcode
+
+import (
+	"time"
+
+	"github.com/gameloop-go/gameloop"
+)
+
+// A Stamp goes from a [Client] to its [Remote]. Like the other messages, it has a
+// fixed size for encoding/binary, and suits encoding/json. Its fields are exported
+// only for encoders.
+type Stamp struct {
+	_ struct{}
+
+	Sent     time.Duration // on the client's clock
+	NextTick int64         // the first that the client has no input for; zero until it has joined
+	Serial   uint16        // counts the stamps, so that loss shows
+}
+
+// A Report goes from a [Remote] to its [Client].
+type Report struct {
+	_ struct{}
+
+	Sent    time.Duration // of the newest Stamp
+	Arrived time.Duration // the server's game time when that came
+	Time    time.Duration // the server's game time now
+	Worse   time.Duration // how much longer the slowest input since the last Report took
+	Late    uint16        // the share of late inputs, in 65,535ths
+	Heard   bool          // there has been a Stamp
+	Paused  bool
+}
+
+// A PeerStamp goes from one of the [Peers] to another.
+type PeerStamp struct {
+	_ struct{}
+
+	Time      time.Duration // the sender's game time
+	Advantage time.Duration // its game time when the receiver's PeerStamps come, less the Time in them
+	Heard     bool          // there has been such a PeerStamp
+}
+
+// Stats are figures for an overlay or for metrics.
+type Stats struct {
+	_ struct{}
+
+	RTT    time.Duration // the usual round trip
+	Jitter time.Duration // the usual distance of a packet's delay from the median
+
+	// Lead is how far the loop runs ahead of the server or the peer, if the way there
+	// takes as long as the way back.
+	Lead time.Duration
+
+	// For a Client, LateShare is the share of its inputs, from 0 to 1, that missed their
+	// tick in about the last 600, and Jumps counts its loop's jumps since it joined.
+	LateShare float64
+	Jumps     int64
+}
+
+// plausible reports whether times from the network are within 36 years of zero, so
+// that their sums cannot wrap.
+func plausible(times ...time.Duration) bool {
+	for _, t := range times {
+		if t.Abs() > 1<<60 {
+			return false
+		}
+	}
+	return true
+}
+
+// gameTime returns the position of a loop as a time.
+func gameTime(loop *gameloop.Loop, at time.Duration) time.Duration {
+	return ticksToTime(loop.Position(at), loop.TickRate())
+}
+
+func ticksToTime(ticks float64, rate gameloop.Rate) time.Duration {
+	return time.Duration(ticks / rate.Hz() * float64(time.Second))
+}

@@ -1,0 +1,151 @@
+package netcode_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/shared"
+	"github.com/gameloop-go/gameloop/looptest"
+	"github.com/gameloop-go/gameloop/netcode"
+)
+
+type trace struct {
+	name   string
+	probes []looptest.Probe
+}
+
+// traces reads the CSV files of $GAMELOOP_NETWORKS, or of ../shared/networks.
+func traces(tb testing.TB) (all []trace) {
+	tb.Helper()
+	folder := os.Getenv("GAMELOOP_NETWORKS")
+	if folder == "" {
+		folder = shared.Path(tb, "networks")
+	}
+	for _, path := range must(filepath.Glob(filepath.Join(folder, "*.csv"))) {
+		probes, err := looptest.ReadTrace(strings.NewReader(string(must(os.ReadFile(path)))))
+		if err != nil {
+			tb.Fatalf("%s: %v", path, err)
+		}
+		all = append(all, trace{strings.TrimSuffix(filepath.Base(path), ".csv"), probes})
+	}
+	if len(all) == 0 {
+		tb.Fatalf("no CSV files in %s", folder)
+	}
+	return all
+}
+
+// scored is the part of a trace that counts: not its first 5 s, nor its last one.
+func (t trace) scored() time.Duration { return t.probes[len(t.probes)-1].Sent - 6*time.Second }
+
+func (t trace) play(refresh gameloop.Rate, newRule func(*gameloop.Loop) rule) score {
+	m := newMatch(looptest.LinkConfig{Trace: t.probes}, refresh, newRule)
+	m.Run(5 * time.Second)
+	return m.measure(t.scored())
+}
+
+// A viewing is how a rule for drawing other players fared.
+type viewing struct {
+	starved, backward int
+	delays            []time.Duration
+	last              float64
+}
+
+func (v *viewing) note(position, newest, server float64) {
+	if position >= newest-1e-6 {
+		v.starved++
+	}
+	if position < v.last {
+		v.backward++
+	}
+	v.delays, v.last = append(v.delays, time.Duration((server-1-position)*float64(step))), position
+}
+
+func (v *viewing) starvedPercent() float64 { return 100 * float64(v.starved) / float64(len(v.delays)) }
+
+func (t trace) view() (ours, mirrors viewing) {
+	m := newMatch(looptest.LinkConfig{Trace: t.probes}, gameloop.Hz(144), newOurs)
+	playout, rival := netcode.NewPlayout(m.client), new(mirror)
+	m.onState = func(p statePacket) {
+		playout.Receive(p.tick)
+		rival.receive(m.Now(), p.tick)
+	}
+	m.onFrame = func(gameloop.Frame) {
+		server := m.server.Position(m.server.Now())
+		ours.note(playout.Position(), rival.newest, server)
+		mirrors.note(rival.positionAt(m.Now()), rival.newest, server)
+	}
+	m.Run(5 * time.Second)
+	ours, mirrors = viewing{}, viewing{}
+	m.Run(t.scored())
+	return ours, mirrors
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(ms) }
+
+func benchmarkRules(b *testing.B, refresh gameloop.Rate) {
+	b.Helper()
+	for _, t := range traces(b) {
+		for i, newRule := range []func(*gameloop.Loop) rule{newOurs, newUnity} {
+			b.Run(t.name+[]string{"/gameloop", "/unity"}[i], func(b *testing.B) {
+				var s score
+				for b.Loop() {
+					s = t.play(refresh, newRule)
+				}
+				b.ReportMetric(s.latePercent(), "late-%")
+				b.ReportMetric(milliseconds(s.medianWait()), "wait-ms")
+				b.ReportMetric(float64(s.jumps), "jumps")
+				b.ReportMetric(100*quantile(s.speeds, 0.95), "p95-slew-%")
+			})
+		}
+	}
+}
+
+func BenchmarkNetworks(b *testing.B) { benchmarkRules(b, gameloop.Rate{}) }
+
+// The client's input leaves only with its frames, at 144 Hz.
+func BenchmarkVSyncClient(b *testing.B) { benchmarkRules(b, gameloop.Hz(144)) }
+
+func BenchmarkOtherPlayers(b *testing.B) {
+	for _, t := range traces(b) {
+		for i, name := range []string{"/gameloop", "/mirror"} {
+			b.Run(t.name+name, func(b *testing.B) {
+				var both [2]viewing
+				for b.Loop() {
+					both[0], both[1] = t.view()
+				}
+				b.ReportMetric(both[i].starvedPercent(), "starved-%")
+				b.ReportMetric(milliseconds(quantile(both[i].delays, 0.5)), "delay-ms")
+				b.ReportMetric(float64(both[i].backward), "steps-back")
+			})
+		}
+	}
+}
+
+func TestNetworks(t *testing.T) {
+	for _, trace := range traces(t) {
+		t.Run(trace.name, func(t *testing.T) {
+			got, rival := trace.play(gameloop.Rate{}, newOurs), trace.play(gameloop.Rate{}, newUnity)
+			share := 1.1
+			if slices.Contains([]string{"wired", "real-5g-city", "route-changes"}, trace.name) {
+				share = 0.4
+			}
+			if got.latePercent() > rival.latePercent()+0.5 || float64(got.medianWait()) > share*float64(rival.medianWait()) || got.jumps > rival.jumps {
+				t.Errorf("%.2f%% late, a wait of %v and %d jumps, against %.2f%%, %v and %d",
+					got.latePercent(), got.medianWait(), got.jumps, rival.latePercent(), rival.medianWait(), rival.jumps)
+			}
+			if quantile(got.speeds, 1) > 0.10001 || quantile(got.speeds, 0.95) > 0.01 && rival.late == 0 {
+				t.Errorf("speed is off by %v at most, and %v at p95", quantile(got.speeds, 1), quantile(got.speeds, 0.95))
+			}
+			ours, mirrors := trace.view()
+			if ours.starved > mirrors.starved || quantile(ours.delays, 0.5) > quantile(mirrors.delays, 0.5) || ours.backward > 0 {
+				t.Errorf("%d frames starved, %v behind, and %d went back, against %d and %v",
+					ours.starved, quantile(ours.delays, 0.5), ours.backward, mirrors.starved, quantile(mirrors.delays, 0.5))
+			}
+		})
+	}
+}

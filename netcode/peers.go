@@ -1,0 +1,141 @@
+package netcode
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/gameloop-go/gameloop"
+)
+
+const (
+	mostOthers    = 3
+	defaultWindow = 8
+	widestWindow  = 1000
+
+	// A peer's lead is the median of this many stamps, from the last peerMemory.
+	peerSamples = 15
+	peerMemory  = time.Second
+
+	// A lead closes with the time constant levelling, which is long beside a round trip,
+	// and at no more than mostPeerSlew.
+	levelling    = time.Second
+	mostPeerSlew = 0.05
+)
+
+// PeersConfig describes the other players of a game with no server.
+type PeersConfig struct {
+	_ struct{}
+
+	// Others is how many there are, from 1, the default, to 3. The methods of Peers
+	// number them from 0, and panic at any other number.
+	Others int
+
+	// Window is the most ticks that the loop runs on predicted input before it is held.
+	// The default is 8, and the limit 1000.
+	Window int
+}
+
+// Peers keeps a loop level with those of other players, by slewing it, and holds it
+// when their input is too far behind. It uses the loop's Follow and HoldBefore, so the
+// game should not. Any goroutine may use it.
+type Peers struct {
+	loop   *gameloop.Loop
+	window int64
+
+	mu     sync.Mutex
+	others []peer
+}
+
+type peer struct {
+	heardAt    time.Duration
+	advantages window // as in a PeerStamp: our lead, plus the way here
+	leads      window
+	trips      window
+	confirmed  int64
+}
+
+// NewPeers holds loop at the window from its next tick, until the others are confirmed.
+func NewPeers(loop *gameloop.Loop, config PeersConfig) (*Peers, error) {
+	switch {
+	case loop == nil:
+		return nil, errors.New("netcode: the loop is nil")
+	case config.Others < 0 || config.Others > mostOthers:
+		return nil, fmt.Errorf("netcode: Others must be between 0 and %d, not %d", mostOthers, config.Others)
+	case config.Window < 0 || config.Window > widestWindow:
+		return nil, fmt.Errorf("netcode: Window must be between 0 and %d, not %d", widestWindow, config.Window)
+	}
+	p := &Peers{loop: loop, window: int64(cmp.Or(config.Window, defaultWindow))}
+	for range max(config.Others, 1) {
+		p.others = append(p.others, peer{
+			advantages: newWindow(peerSamples, peerMemory), leads: newWindow(peerSamples, peerMemory),
+			trips: newWindow(levelSamples, levelMemory), confirmed: loop.NextTick(),
+		})
+	}
+	p.hold()
+	return p, nil
+}
+
+// Stamp returns what to send to one of the others. Send in every frame, held or not.
+func (p *Peers) Stamp(other int) PeerStamp {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	advantages := &p.others[other].advantages
+	return PeerStamp{Time: gameTime(p.loop, p.loop.Now()), Advantage: advantages.quantile(0.5), Heard: advantages.len() > 0}
+}
+
+// Receive takes a stamp from one of the others, and steers the loop.
+func (p *Peers) Receive(other int, stamp PeerStamp) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !plausible(stamp.Time, stamp.Advantage) {
+		return
+	}
+	now, o := p.loop.Now(), &p.others[other]
+	here := gameTime(p.loop, now)
+	o.heardAt = now
+	o.advantages.add(now, here-stamp.Time)
+	if stamp.Heard {
+		// Both advantages hold half a round trip, and the lead with opposite signs.
+		o.leads.add(now, (o.advantages.quantile(0.5)-stamp.Advantage)/2)
+		o.trips.add(now, max(o.advantages.last()+stamp.Advantage, 0))
+	}
+
+	// Each peer heads for the mean of all, so that together they keep real time.
+	var lead time.Duration
+	for i := range p.others {
+		if o := &p.others[i]; now-o.heardAt < peerMemory {
+			lead += o.leads.quantile(0.5) / time.Duration(len(p.others)+1)
+		}
+	}
+	slew := min(float64(lead.Abs()+1)/float64(levelling), mostPeerSlew)
+	_ = p.loop.Follow(gameloop.Target{Time: max(here-lead, 0), At: now, MaxSlew: slew, JumpBeyond: math.MaxInt64}) // Each field is in range.
+}
+
+// Confirm says that the game has the true input of one of the others for every tick
+// before next. For a player who has left, confirm math.MaxInt64.
+func (p *Peers) Confirm(other int, next int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.others[other].confirmed = max(p.others[other].confirmed, next)
+	p.hold()
+}
+
+func (p *Peers) hold() {
+	confirmed := math.MaxInt64 - p.window
+	for i := range p.others {
+		confirmed = min(confirmed, p.others[i].confirmed)
+	}
+	p.loop.HoldBefore(confirmed + p.window)
+}
+
+// Stats returns the figures for one of the others.
+func (p *Peers) Stats(other int) Stats {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	o := &p.others[other]
+	return Stats{RTT: o.trips.quantile(0.5), Jitter: (o.trips.quantile(0.75) - o.trips.quantile(0.25)) / 2, Lead: o.leads.quantile(0.5)}
+}

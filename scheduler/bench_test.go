@@ -1,0 +1,94 @@
+package scheduler_test
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/wait"
+	"github.com/gameloop-go/gameloop/scheduler"
+)
+
+// serve runs rooms on the system clock for as long as the benchmark does, an iteration
+// being a second. It returns the share of a core used, and the first room.
+func serve(b *testing.B, running, sleeping int, rate gameloop.Rate, onTick func(room int, tick gameloop.Tick)) (cpu float64, first *scheduler.Room) {
+	b.Helper()
+	s, _ := scheduler.New(scheduler.Config{})
+	for i := range running + sleeping {
+		loop, _ := gameloop.New(gameloop.Config{TickRate: rate})
+		room, _ := s.Add("", loop, func(gameloop.Frame) error {
+			for tick := range loop.Ticks() {
+				onTick(i, tick)
+			}
+			return nil
+		})
+		if first = cmp.Or(first, room); i >= running {
+			room.Sleep()
+		}
+	}
+	runtime.GC()
+	ctx, stop := context.WithCancel(b.Context())
+	var run sync.WaitGroup
+	run.Go(func() { _ = s.Run(ctx) })
+	defer run.Wait()
+	defer stop()
+	time.Sleep(time.Second)
+	began, used := wait.Now(), wait.ProcessCPU()
+	for b.Loop() {
+		time.Sleep(time.Second)
+	}
+	b.ReportMetric(0, "ns/op")
+	return 100 * float64(wait.ProcessCPU()-used) / float64(wait.Now()-began), first
+}
+
+func BenchmarkIdleRooms(b *testing.B) {
+	for _, c := range []struct {
+		running, sleeping int
+		hz                float64
+	}{{1, 0, 1}, {0, 5000, 60}, {10_000, 0, 60}, {10_000, 1_000_000, 60}} {
+		b.Run(fmt.Sprintf("running=%d/sleeping=%d/hz=%v", c.running, c.sleeping, c.hz), func(b *testing.B) {
+			cpu, _ := serve(b, c.running, c.sleeping, gameloop.Hz(c.hz), func(int, gameloop.Tick) {})
+			b.ReportMetric(cpu, "cpu-%")
+		})
+	}
+}
+
+// Each of 2,000 rooms but the first blocks, as for a database.
+func BenchmarkBlockingRooms(b *testing.B) {
+	for _, every := range []int64{60, 1} {
+		b.Run(fmt.Sprintf("2ms-every=%d", every), func(b *testing.B) {
+			var worst, origin time.Duration
+			cpu, healthy := serve(b, 2000, 0, gameloop.Hz(60), func(room int, tick gameloop.Tick) {
+				switch {
+				case room == 0 && tick.Index == 0:
+					origin = wait.Now() - tick.Time
+				case room == 0:
+					origin = min(origin, wait.Now()-tick.Time)
+					worst = max(worst, wait.Now()-tick.Time-origin)
+				case (tick.Index+int64(room))%every == 0:
+					time.Sleep(2 * time.Millisecond)
+				}
+			})
+			b.ReportMetric(cpu, "cpu-%")
+			b.ReportMetric(healthy.Loop().Stats().TPS, "healthy-tps")
+			b.ReportMetric(float64(worst)/float64(time.Millisecond), "healthy-latest-ms")
+		})
+	}
+}
+
+// There is CPU for under half of the ticks.
+func BenchmarkOverload(b *testing.B) {
+	ticks := make([]int, 400*runtime.GOMAXPROCS(0))
+	serve(b, len(ticks), 0, gameloop.Hz(60), func(room int, _ gameloop.Tick) {
+		for end := wait.Now() + 100*time.Microsecond; wait.Now() < end; {
+		}
+		ticks[room]++
+	})
+	b.ReportMetric(float64(slices.Max(ticks))/float64(slices.Min(ticks)), "most/fewest-ticks")
+}
