@@ -57,11 +57,10 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
 	l.frame.Index++
 	l.frame.RealDelta = max(call.Elapsed, 0)
 	l.stopwatch.Lap(now, l.frame.RealDelta, wait.Length, len(l.observers) > 0)
-	l.late = wait.LateOr(call.Late)
 	commands := l.commands.take(call.Elapsed < 0)
+	l.ended = ending{late: wait.LateOr(call.Late), paused: l.flow.Paused || commands.resumed, held: l.frame.Held, background: l.background.take()}
 	var passed exact.Duration
 	if commands.resync {
-		l.late = wait.LateOr(0)
 		l.forgetPast(now)
 	} else {
 		passed = l.pacer.Begin(call, wait, refresh)
@@ -70,7 +69,7 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
 	// Stall limit, then pause.
 	period := l.pacer.Period()
 	passed, l.frame.Dropped = l.flow.LimitStall(passed, call.Planned, l.stepper.Burst(passed.Whole, call.Planned, period.Whole))
-	if l.flow.Paused || commands.resumed {
+	if l.ended.paused {
 		passed, l.frame.Dropped = l.flow.SkipPause(passed, period), 0
 	}
 	behind := l.frame.Dropped > 0 || l.pacer.Overran(call.Late, passed.Whole, l.stepper.Step().Whole, refresh)
@@ -78,8 +77,8 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
 	// Keep or give up the ticks that the last frame left, and take on a new tick rate.
 	untaken := l.stepper.Pending()
 	l.frame.Jumped = false
-	if commands.seek {
-		l.seek(commands.seekTo)
+	if commands.seek.wanted {
+		l.seek(commands.seek.index)
 		passed, l.frame.Dropped = exact.Duration{}, 0
 	} else if l.steering != nil {
 		l.keepUntaken()
@@ -89,10 +88,10 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
 	}
 
 	// Cadence, speed, following.
-	if l.pacer.VSync() && !commands.resync && !commands.seek {
+	if l.pacer.VSync() && !commands.resync && !commands.seek.wanted {
 		passed = l.keepCadence(passed, l.pacer.FollowDisplay(wait, refresh, l.smoothing.rhythm.Offset()))
 	}
-	delta, moving := l.flow.ApplySpeed(passed), !l.flow.Paused && !commands.resync && !commands.seek
+	delta, moving := l.flow.ApplySpeed(passed), !l.flow.Paused && !commands.resync && !commands.seek.wanted
 	if l.steering != nil {
 		delta = l.follow(delta, moving)
 	}
@@ -157,9 +156,9 @@ func (l *Loop) beginFirstFrame(now time.Duration) {
 	l.started, l.commands.resync = true, false
 	l.forgetPast(now)
 	l.stepper.Settle(true)
-	if l.commands.seek {
-		l.commands.seek = false
-		l.seek(l.commands.seekTo)
+	if l.commands.seek.wanted {
+		l.commands.seek.wanted = false
+		l.seek(l.commands.seek.index)
 	}
 	l.frame.Time, l.frame.Alpha = l.stepper.Time(), l.stepper.Alpha()
 	l.meter.Count(0)

@@ -3,10 +3,14 @@ package gameloop
 // commands are requests that a frame takes once, where a setting stays in force.
 type commands struct {
 	steps   int64 // calls of Step not yet run
-	seekTo  int64
-	seek    bool
+	seek    seekCommand
 	resync  bool
 	resumed bool // a pause has ended
+}
+
+type seekCommand struct {
+	wanted bool
+	index  int64
 }
 
 // take returns the commands as they stand, and leaves the steps that must wait.
@@ -14,7 +18,7 @@ type commands struct {
 func (c *commands) take(clockWentBack bool) commands {
 	taken := *c
 	taken.resync = c.resync || clockWentBack
-	c.seek, c.resync, c.resumed = false, false, false
+	c.seek.wanted, c.resync, c.resumed = false, false, false
 	if taken.runsStep() {
 		c.steps--
 	}

@@ -51,7 +51,10 @@ type Timing struct {
 	Ticks     int64         // how many ticks it ran
 
 	TickTime time.Duration // inside [Loop.Ticks]
-	DrawTime time.Duration // the rest of the frame, including any waiting done by the host
-	WaitTime time.Duration // inside [Loop.Next]
-	Late     time.Duration // how late the wake-up that ended it was
+	DrawTime time.Duration // the rest of the frame, including a host's waiting unless [Loop.BeginWait] marks it
+	WaitTime time.Duration // inside [Loop.Next], or after BeginWait
+	Late     time.Duration // how late the wake-up that ended it was; zero in the background
+
+	// Each is set if it was so for any of the frame. See [Loop.SetBackground].
+	Paused, Held, Background bool
 }

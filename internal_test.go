@@ -28,7 +28,7 @@ func TestOnlyARunningPreciseLoopSpins(t *testing.T) {
 		paused    bool
 		want      wait.Spin
 	}{
-		{Balanced, false, wait.ShortSpin}, {Precise, false, wait.LongSpin}, {LowPower, false, wait.NoSpin},
+		{Balanced, false, wait.ShortSpin}, {Precise, false, wait.LongSpin}, {LowPower, false, wait.NoSpin}, {Exclusive, false, wait.KeepP},
 		{Balanced, true, wait.NoSpin}, {Precise, true, wait.NoSpin},
 	} {
 		loop, err := New(Config{FrameRate: Every(time.Hour), Precision: c.precision})

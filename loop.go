@@ -22,8 +22,9 @@ type Loop struct {
 	mu    sync.Mutex
 	clock Clock
 
-	// Any goroutine writes these, under mu. The driver takes or clears the first two.
+	// Any goroutine writes these, under mu. The driver takes or clears the first three.
 	commands    commands
+	background  background
 	stagesStale atomic.Bool   // settings has changed since configureStages
 	pauses      atomic.Uint32 // calls of Pause, so that Ticks can notice one without mu
 	barrier     atomic.Int64  // the first tick that may not run, likewise
@@ -34,7 +35,7 @@ type Loop struct {
 	// mu, in advance.go, steering.go and configureStages.
 	started bool
 	frame   Frame
-	late    time.Duration // how late the frame began
+	ended   ending // the frame before
 	pacer   pace.Pacer
 	flow    gametime.Flow
 	slow    meter.SlowFlag

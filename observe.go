@@ -2,6 +2,7 @@ package gameloop
 
 import (
 	"slices"
+	"time"
 )
 
 // An observer is compared by address, as functions cannot be.
@@ -23,13 +24,39 @@ func (l *Loop) Observe(f func(Timing)) (stop func()) {
 	}
 }
 
+// SetBackground says that the window is unfocused or hidden, and that frames are slowed
+// or stopped on purpose. It only marks them in [Timing], so that reports leave them
+// out. Packages ebitenloop and browser call it.
+func (l *Loop) SetBackground(on bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.background = background{now: on, inFrame: on || l.background.inFrame}
+}
+
+type background struct{ now, inFrame bool }
+
+// take reports whether any of the frame that is ending was in the background.
+func (b *background) take() (was bool) {
+	was, b.inFrame = b.inFrame, b.now
+	return was
+}
+
+// An ending is what observers are told of a frame, beyond how its time was spent.
+type ending struct {
+	late                     time.Duration // the wake-up after it
+	paused, held, background bool
+}
+
 // notify reports the frame that finished as l.frame began.
 func (l *Loop) notify(observers []*observer) {
 	next, work := &l.frame, l.stopwatch.Finished()
 	timing := Timing{
 		Index: next.Index - 1, RealDelta: next.RealDelta, Delta: next.Delta, Dropped: next.Dropped, Ticks: work.Ticks,
 		TickTime: work.TickTime, DrawTime: work.Length - work.TickTime - work.WaitTime, WaitTime: work.WaitTime,
-		Late: max(l.late, 0),
+		Paused: l.ended.paused, Held: l.ended.held, Background: l.ended.background,
+	}
+	if !timing.Background {
+		timing.Late = max(l.ended.late, 0)
 	}
 	for _, o := range observers {
 		o.notify(timing)

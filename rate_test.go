@@ -105,7 +105,7 @@ func TestBackgroundText(t *testing.T) {
 }
 
 func TestPrecisionText(t *testing.T) {
-	for _, want := range []Precision{Balanced, LowPower, Precise} {
+	for _, want := range []Precision{Balanced, LowPower, Precise, Exclusive} {
 		text, err := want.MarshalText()
 		must(t, err)
 		got := Precision(-1)

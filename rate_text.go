@@ -1,6 +1,7 @@
 package gameloop
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -128,10 +129,7 @@ func (r *Rate) UnmarshalJSON(data []byte) error {
 	if text == "null" {
 		return nil
 	}
-	// Some encoders escape the slash, which Go's quoting does not allow.
-	if unquoted, err := strconv.Unquote(strings.ReplaceAll(text, `\/`, "/")); err == nil {
-		text = unquoted
-	}
+	_ = json.Unmarshal(data, &text) // It leaves a number as it is.
 	return r.Set(text)
 }
 

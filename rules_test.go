@@ -302,7 +302,7 @@ func TestBadValuesNameTheFieldAndChangeNothing(t *testing.T) {
 	names("MaxLag", r.SetMaxLag(-1), r.SetMaxLag(24*time.Hour+1), newErr(Config{MaxLag: -1}))
 	names("DisplayLock", r.SetDisplayLock(math.NaN()), newErr(Config{DisplayLock: 0.2}))
 	names("StatsWindow", newErr(Config{StatsWindow: -1}), newErr(Config{StatsWindow: 1 << 20}))
-	names("Precision", newErr(Config{Precision: 3}))
+	names("Precision", newErr(Config{Precision: 4}))
 	equal(t, "TickRate", r.TickRate(), Hz(50))
 	equal(t, "FrameRate", r.FrameRate(), Hz(70))
 	equal(t, "MaxLag", r.MaxLag(), time.Second)

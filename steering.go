@@ -23,7 +23,7 @@ type steering struct {
 
 // seek carries out SeekTick.
 func (l *Loop) seek(index int64) {
-	l.stepper.Seek(index)
+	l.stepper.SeekTo(index)
 	l.noteJump()
 	l.placeBarrier()
 }

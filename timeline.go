@@ -20,8 +20,8 @@ const (
 func (l *Loop) NextTick() int64 {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.commands.seek {
-		return l.commands.seekTo
+	if l.commands.seek.wanted {
+		return l.commands.seek.index
 	}
 	return l.ticksRun.Load() + l.ticksSkipped
 }
@@ -37,7 +37,7 @@ func (l *Loop) SeekTick(index int64) error {
 	if rate := l.settings.tickRate; index < 0 || rate.Tick(index).Time == exact.Longest {
 		return fmt.Errorf("gameloop: there is no tick %d at a rate of %v", index, rate)
 	}
-	l.commands.seek, l.commands.seekTo = true, index
+	l.commands.seek = seekCommand{true, index}
 	l.placeBarrier()
 	return nil
 }
@@ -50,8 +50,8 @@ func (l *Loop) Position(at time.Duration) float64 {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
-	case l.commands.seek:
-		return float64(l.commands.seekTo)
+	case l.commands.seek.wanted:
+		return float64(l.commands.seek.index)
 	case !l.started || l.stepper.Variable():
 		return float64(l.stepper.EndIndex())
 	}
@@ -150,7 +150,7 @@ func (l *Loop) steer(edit func(*steering)) {
 // placeBarrier tells runTicks, which takes no lock, where to stop. The caller holds mu.
 func (l *Loop) placeBarrier() {
 	switch {
-	case l.commands.seek:
+	case l.commands.seek.wanted:
 		l.barrier.Store(0)
 	case l.steering != nil:
 		l.barrier.Store(l.steering.limits.HoldBefore)

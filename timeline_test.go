@@ -305,3 +305,28 @@ func TestTimelineRefusesBadSettings(t *testing.T) {
 		equal(t, fmt.Sprint("refused ", i), err != nil, true)
 	}
 }
+
+func TestTimingMarksEveryFrameThatWasNotAllPlay(t *testing.T) {
+	for name, c := range map[string]struct {
+		on, off func(*Loop)
+		marked  func(Timing) bool
+		want    string
+	}{
+		"paused":     {(*Loop).Pause, (*Loop).Resume, func(t Timing) bool { return t.Paused }, "..xxx.."},
+		"held":       {func(l *Loop) { l.HoldBefore(0) }, (*Loop).ReleaseHold, func(t Timing) bool { return t.Held }, "...xx.."},
+		"background": {func(l *Loop) { l.SetBackground(true) }, func(l *Loop) { l.SetBackground(false) }, func(t Timing) bool { return t.Background }, "..xxx.."},
+	} {
+		r, got := started(t, Config{}), ""
+		r.Observe(func(t Timing) { got += map[bool]string{false: ".", true: "x"}[c.marked(t)] })
+		for frame := range 7 {
+			switch frame {
+			case 2:
+				c.on(r.Loop)
+			case 4:
+				c.off(r.Loop)
+			}
+			r.next()
+		}
+		equal(t, name, got, c.want)
+	}
+}

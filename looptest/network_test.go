@@ -1,8 +1,10 @@
 package looptest_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -111,5 +113,25 @@ func TestNetworkRefusesMisuse(t *testing.T) {
 			misuse()
 			network.Run(time.Second)
 		}()
+	}
+}
+
+func TestReadTrace(t *testing.T) {
+	const want = "[{{} 0s 25.5ms false} {{} 20ms 0s true} {{} 40ms 1s false}] <nil>"
+	for text, want := range map[string]string{
+		"sent_ms,rtt_ms\n100,25.5\n120,\n140,1000":                                  want,
+		"\uFEFFMy trip\r\n\r\nRTT ms;Sent ms\r\n25,5;0\r\n;20\r\n1 000;40\r\n;\r\n": want,
+
+		"sent_ms,rtt_ms\n":              "no probes",
+		"time,ping\n0,1\n":              "not a network trace",
+		"sent_ms,rtt_ms\n0,timeout\n":   `line 2: "timeout" is not a number`,
+		"sent_ms,rtt_ms\n5,1\n0,1\n":    "line 3: the probes are not in the order sent",
+		"sent_ms,rtt_ms\n0,-1\n":        "between 0 and a day",
+		"sent_ms,rtt_ms\n0,1\n1e30,1\n": "between 0 and a day",
+		"sent_ms,rtt_ms\n0,1\n2":        "line 3: the file ends in the middle",
+	} {
+		if got := fmt.Sprint(looptest.ReadTrace(strings.NewReader(text))); !strings.Contains(got, want) {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
 	}
 }

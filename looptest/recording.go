@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/recording"
@@ -34,13 +33,9 @@ func ReadRecording(r io.Reader) (Recording, error) {
 }
 
 func readRecording(r io.Reader) (read Recording, err error) {
-	decoded, err := text.Decode(r)
-	if err != nil {
-		return read, err
-	}
 	var tally table.Tally
 	var parser *recording.Parser
-	format, err := table.NewReader(decoded, &tally).Read(func(h table.Header) (_ *table.Format, err error) {
+	format, err := table.NewReader(text.Decode(r), &tally).Read(func(h table.Header) (_ *table.Format, err error) {
 		if !recording.Heads(h) {
 			return nil, nil
 		}
@@ -48,7 +43,7 @@ func readRecording(r io.Reader) (read Recording, err error) {
 			return nil, err
 		}
 		return parser.Format(func(f *recording.Frame) {
-			read.FrameTimes = append(read.FrameTimes, time.Duration(math.Round(f.Length*float64(time.Millisecond))))
+			read.FrameTimes = append(read.FrameTimes, fromMilliseconds(f.Length))
 		}), nil
 	})
 	if err != nil {

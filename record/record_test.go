@@ -71,10 +71,10 @@ func TestRowsHoldEachFramesTimes(t *testing.T) {
 		got = append(got, strings.Join(slices.Concat(row[2:13], row[15:]), " ")) // The rest differ between runs.
 	}
 	want := []string{
-		`GameloopFormat Frame TimeInSeconds MsBetweenPresents MsGameDelta Ticks MsInTicks MsInDraw MsInWait MsLate MsDropped RowsLost Phase:ai Phase:=draw, "fast" Last`,
-		"1 0 0.020000000 20 20 0 0 4.000001 15.999999 0 0 0 0 4.000001 0",
-		"1 1 0.427000001 407.000001 270 2 3 404.000001 0 0 137.000001 0 3 404.000001 0",
-		"1 3 0.491500002 20 20 4 6 4.000001 9.999999 0 0 0 6 4.000001 1",
+		`GameloopFormat Frame TimeInSeconds MsBetweenPresents MsGameDelta Ticks MsInTicks MsInDraw MsInWait MsLate MsDropped RowsLost State Phase:ai Phase:=draw, "fast" Last`,
+		"2 0 0.020000000 20 20 0 0 4.000001 15.999999 0 0 0 playing 0 4.000001 0",
+		"2 1 0.427000001 407.000001 270 2 3 404.000001 0 0 137.000001 0 playing 3 404.000001 0",
+		"2 3 0.491500002 20 20 4 6 4.000001 9.999999 0 0 0 playing 6 4.000001 1",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))

@@ -7,7 +7,7 @@ import (
 )
 
 // lookahead is enough rooms to cover the latency of main memory.
-const lookahead = 3
+const lookahead = 4
 
 // prefetchAhead starts loading a room that follows batch[i].
 func prefetchAhead(batch []entry, i int) {

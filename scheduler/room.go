@@ -122,6 +122,8 @@ func (r *Room) Wake() {
 	// The waking frame has no tick. It is backdated to a phase that evens the load.
 	now, period := s.clock.Now(), min(r.loop.FrameRate().Period(), longestBackdating)
 	r.loop.Resync()
+	r.loop.SetBackground(true) // For its observers, the last frame has lasted through the sleep.
+	r.loop.SetBackground(false)
 	r.parked, r.begun = false, false
 	s.file(entry{r, r.loop, s.wheel.spread(period, now) - period}, now)
 }

@@ -51,7 +51,7 @@ func (f *compareCommand) Validate() error {
 			return fmt.Errorf("--chart: %w", err)
 		}
 	}
-	return checkOutput("--chart", f.Chart)
+	return checkOutput("--chart", f.Chart, compare.IsChart)
 }
 
 func (f *compareCommand) Run(ctx context.Context, c console) error {

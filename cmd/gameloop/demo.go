@@ -9,6 +9,7 @@ import (
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/demo"
+	"github.com/gameloop-go/gameloop/internal/recording"
 )
 
 const longestDemo = 365 * 24 * time.Hour
@@ -29,7 +30,7 @@ func (f *demoCommand) Validate() error {
 	case f.Duration != nil && (*f.Duration <= 0 || *f.Duration > longestDemo):
 		return fmt.Errorf("--duration must be more than 0 and at most a year, not %v", *f.Duration)
 	}
-	return checkOutput("--record", f.Record)
+	return checkOutput("--record", f.Record, recording.Begins)
 }
 
 func (f *demoCommand) Run(ctx context.Context, c console) error {

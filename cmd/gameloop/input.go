@@ -81,17 +81,3 @@ func (w *watchedReader) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
-
-// isCapture reports whether path is a regular file that begins like a capture.
-func isCapture(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close() //nolint:errcheck // It was only read.
-	_, err = capture.Read(io.LimitReader(file, quickBytes))
-	return err == nil
-}

@@ -16,6 +16,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -66,6 +67,9 @@ func newParser(c console) *kong.Kong {
 		kong.WithHyphenPrefixedParameters(true))
 }
 
+// flagLike is not "-", for standard input, nor a negative number.
+var flagLike = regexp.MustCompile(`^-[^\d.]`)
+
 // parse refuses a flag with no value, which is most often an unset variable.
 func parse(args []string, c console) (*kong.Context, error) {
 	parser := newParser(c)
@@ -74,7 +78,7 @@ func parse(args []string, c console) (*kong.Context, error) {
 			break
 		}
 		name, value, joined := strings.Cut(arg, "=")
-		if !joined && i+1 < len(args) && !strings.HasPrefix(args[i+1], "--") {
+		if !joined && i+1 < len(args) && !flagLike.MatchString(args[i+1]) {
 			value = args[i+1]
 		}
 		if value == "" && takesValue(parser.Model.Node, name) {

@@ -55,7 +55,7 @@ func TestAFlagWithoutItsValueIsRefused(t *testing.T) {
 	for _, command := range newParser(console{}).Model.Children {
 		for _, flag := range slices.DeleteFunc(command.Flags, (*kong.Flag).IsBool) {
 			name := "--" + flag.Name
-			for _, rest := range [][]string{{name}, {name, ""}, {name + "="}, {name, "--json"}} {
+			for _, rest := range [][]string{{name}, {name, ""}, {name + "="}, {name, "--json"}, {name, "-h"}} {
 				var errs bytes.Buffer
 				status := run(t.Context(), append([]string{command.Name}, rest...), console{err: &errs})
 				if status != statusUsage || errs.String() != "gameloop: "+name+" needs a value\n" {
@@ -90,13 +90,35 @@ func TestOutputNeverOverwritesAnInput(t *testing.T) {
 			t.Errorf("%s: status %d, and the file holds %.20q", args, status, kept)
 		}
 	}
-	for range 2 {
-		succeed[[]object](t, "", "report a.csv --json --html page.html --trace trace.json")
+}
+
+func TestOutputReplacesOnlyItsOwnKind(t *testing.T) {
+	t.Chdir(t.TempDir())
+	commands := map[string]string{
+		"page.html": "report - --html ", "trace.json": "report - --trace ", "run.csv": "demo --headless --duration 20ms --record ",
+		"chart.png": "compare --only spin --rate 500 --duration 10ms --chart ", "chart.svg": "compare --only spin --rate 500 --duration 10ms --chart ",
+	}
+	for name, command := range commands {
+		for _, content := range []string{`{"Runs": [`, "GameloopFormat\n9\n", "<!doctype html>my page", `{"traceEvents":[`, "\x89PNG", "<svg>", ""} {
+			if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			status, _, errs := gameloopCommand(t, "16\n", command+name)
+			if kept, _ := os.ReadFile(name); (status == 0) != (content == "") || (string(kept) == content) != (content != "") {
+				t.Errorf("%s over %q: status %d, %s", command, content, status, errs)
+			}
+		}
+		if status, _, errs := gameloopCommand(t, "16\n", command+name); status != 0 {
+			t.Errorf("%s over its own output: %s", command, errs)
+		}
+	}
+	if status, _, _ := gameloopCommand(t, "16\n", "report - --html trace.json"); status == 0 {
+		t.Error("a page replaced a trace")
 	}
 }
 
 // A released recording must open, whole, for ever.
-func TestVersionOneRecording(t *testing.T) {
+func TestEveryVersionOfRecording(t *testing.T) {
 	type figures struct {
 		Frames     int
 		UnusedRows int `json:"unused_rows"`
@@ -104,11 +126,12 @@ func TestVersionOneRecording(t *testing.T) {
 		Parts      []struct{ Name string }
 		Hitches    []struct{ Cause, Phase string }
 	}
-	got, _ := json.Marshal(succeed[[]figures](t, "", "report --json testdata/recording-v1.csv")[0])
 	const want = `{"Frames":60,"unused_rows":0,"Warnings":[],"Parts":[{"Name":"ticks"},{"Name":"drawing"},{"Name":"waiting"},` +
 		`{"Name":"ai"},{"Name":"render"}],"Hitches":[{"Cause":"phase","Phase":"ai"}]}`
-	if string(got) != want {
-		t.Errorf("got %s", got)
+	for _, file := range succeed[[]figures](t, "", "report --json testdata/recording-v1.csv testdata/recording-v2.csv") {
+		if got, _ := json.Marshal(file); string(got) != want {
+			t.Errorf("got %s", got)
+		}
 	}
 }
 

@@ -9,8 +9,9 @@ import (
 	"path/filepath"
 )
 
-// checkOutput refuses, before any long work, a file that plainly cannot be written.
-func checkOutput(flag, path string) error {
+// checkOutput refuses, before any long work, a file that plainly cannot be written, or
+// whose content would be lost. isOurs knows the start of an earlier output of this kind.
+func checkOutput(flag, path string, isOurs func(start []byte) bool) error {
 	if path == "" {
 		return nil
 	}
@@ -23,7 +24,26 @@ func checkOutput(flag, path string) error {
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s: there is no folder %s", flag, filepath.Dir(path))
 	}
+	switch start, err := readStart(path); {
+	case err != nil:
+		return fmt.Errorf("%s: %w", flag, err)
+	case len(start) > 0 && !isOurs(start):
+		return fmt.Errorf("%s: %s is not an earlier output of %s, and will not be overwritten", flag, path, flag)
+	}
 	return nil
+}
+
+// readStart returns nothing for a file that is not there, or a device or a pipe.
+func readStart(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, nil //nolint:nilerr // There is nothing to lose.
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	return io.ReadAll(io.LimitReader(file, 1024))
 }
 
 // writeOutput does nothing if path is empty.

@@ -45,7 +45,7 @@ func (f *reportCommand) Validate() error {
 	for _, err := range []error{
 		checkThreshold("--max-p99", f.MaxP99), checkThreshold("--max-frame", f.MaxFrame),
 		checkThreshold("--min-fps", f.MinFPS), checkThreshold("--min-low", f.MinLow), checkThreshold("--max-stutter", f.MaxStutter),
-		checkOutput("--html", f.HTML), checkOutput("--trace", f.Trace),
+		checkOutput("--html", f.HTML, report.IsPage), checkOutput("--trace", f.Trace, report.IsTrace),
 	} {
 		if err != nil {
 			return err
@@ -101,10 +101,6 @@ func (f *reportCommand) checkOverwrites(c console) error {
 			if sameFile(input, output) || input == standardInput && isRedirected(c.in, output) {
 				return fmt.Errorf("%s is an input, and will not be overwritten", output)
 			}
-		}
-		// "--html *.csv" would otherwise destroy the first capture.
-		if isCapture(output) {
-			return fmt.Errorf("%s is a capture, and will not be overwritten", output)
 		}
 	}
 	return nil

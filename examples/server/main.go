@@ -1,9 +1,13 @@
 // Server is an authoritative game server: rooms over WebSocket, ticked by one
-// scheduler.
+// scheduler. Its client is in the folder client.
 //
-//	/play?room=NAME   send {"move": -1, 0 or 1}; receive the room's state each tick
-//	/healthz          fails when ticking has stopped
-//	/metrics          for Prometheus
+//	/play?room=NAME&token=SECRET   the game; a token gets its seat back
+//	/healthz                       liveness: fails when ticking has stopped
+//	/readyz                        readiness: fails from SIGTERM on
+//	/metrics                       for Prometheus
+//
+// On SIGTERM it stops being ready, saves its rooms, closes its clients and exits. The
+// next process with the same -saves folder resumes each room at the same tick.
 package main
 
 import (
@@ -16,6 +20,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
@@ -23,52 +28,103 @@ import (
 	"github.com/gameloop-go/gameloop/scheduler"
 )
 
+type options struct {
+	address, saves, web    string
+	tickRate, snapshotRate gameloop.Rate
+	notice, grace          time.Duration
+}
+
 func main() {
-	address := flag.String("listen", "127.0.0.1:8080", "`address` to listen on")
-	rate := gameloop.Hz(30)
-	flag.Var(&rate, "tick-rate", "ticks a second in each room")
+	o := options{tickRate: gameloop.Hz(60), snapshotRate: gameloop.Hz(20)}
+	flag.StringVar(&o.address, "listen", "127.0.0.1:8080", "`address` to listen on")
+	flag.StringVar(&o.saves, "saves", "", "keep rooms in this `folder` between runs")
+	flag.StringVar(&o.web, "web", "", "serve the browser client from this `folder`")
+	flag.Var(&o.tickRate, "tick-rate", "ticks a second in each room")
+	flag.Var(&o.snapshotRate, "snapshot-rate", "snapshots a second to each client")
+	flag.DurationVar(&o.notice, "notice", time.Second, "time from SIGTERM to saving, for a load balancer to notice")
+	flag.DurationVar(&o.grace, "grace", 20*time.Second, "the most time for saving and closing")
 	flag.Parse()
-	if err := run(*address, rate); err != nil {
+	if err := run(o); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(address string, rate gameloop.Rate) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	if _, err := gameloop.New(gameloop.Config{TickRate: rate}); err != nil {
-		return err
+func run(o options) error {
+	if o.tickRate.Tick(0).Delta == 0 || o.snapshotRate.Period() == 0 {
+		return errors.New("-tick-rate and -snapshot-rate must be between one an hour and 1 MHz")
 	}
+	if o.saves != "" {
+		if err := os.MkdirAll(o.saves, 0o700); err != nil {
+			return err
+		}
+	}
+	serving, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	rooms, err := scheduler.New(scheduler.Config{})
 	if err != nil {
 		return err
 	}
-	metrics := newMetrics(rooms)
+	// Run outlives the signal, for the rooms to save. Nothing waits for it, in case one is stuck.
+	go rooms.Run(context.Background()) //nolint:errcheck // It fails only if it is called twice.
 
-	mux := http.NewServeMux()
-	mux.Handle("GET /play", &lobby{scheduler: rooms, metrics: metrics, rate: rate, rooms: map[string]*room{}})
-	mux.Handle("GET /metrics", metrics.handler)
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
-		if err := rooms.Health(); err != nil {
-			http.Error(w, err.Error(), http.StatusServiceUnavailable)
-		}
-	})
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	l := &lobby{scheduler: rooms, metrics: newMetrics(rooms), options: o, rooms: map[string]*room{}}
+	var players connections
+	listener, err := new(net.ListenConfig).Listen(serving, "tcp", o.address)
 	if err != nil {
 		return err
 	}
 	fmt.Println("listening on", listener.Addr())
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: 5 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 8 << 10}
-	served := make(chan error, 1)
-	go func() {
-		served <- server.Serve(listener)
-		stop()
-	}()
-
-	// Run returns once the ticks in flight have ended.
-	err = errors.Join(rooms.Run(ctx), server.Close())
-	if failure := <-served; !errors.Is(failure, http.ErrServerClosed) {
-		return errors.Join(err, failure)
+	server := &http.Server{Handler: l.routes(serving, &players), ReadHeaderTimeout: 5 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 8 << 10}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err = <-failed:
+	case <-serving.Done():
+		stop() // A second signal ends the process at once.
+		time.Sleep(o.notice)
 	}
-	return err
+
+	ctx, cancel := context.WithTimeout(context.Background(), o.grace)
+	defer cancel()
+	return errors.Join(err, rooms.Drain(ctx, l.save), server.Shutdown(ctx), players.wait(ctx))
+}
+
+func (l *lobby) routes(serving context.Context, players *connections) http.Handler {
+	mux := http.NewServeMux()
+	probe := func(pattern string, check func() error) {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) {
+			if err := check(); err != nil {
+				http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			}
+		})
+	}
+	probe("GET /healthz", l.scheduler.Health)
+	probe("GET /readyz", func() error { return errors.Join(context.Cause(serving), l.scheduler.Health()) })
+	mux.Handle("GET /metrics", l.metrics.handler)
+	mux.HandleFunc("GET /play", func(w http.ResponseWriter, request *http.Request) {
+		players.Add(1)
+		defer players.Done()
+		l.play(w, request)
+	})
+	if l.options.web != "" {
+		mux.Handle("GET /", http.FileServer(http.Dir(l.options.web)))
+	}
+	return mux
+}
+
+// connections counts WebSockets, which http.Server.Shutdown does not wait for.
+type connections struct{ sync.WaitGroup }
+
+func (c *connections) wait(ctx context.Context) error {
+	closed := make(chan struct{})
+	go func() {
+		c.Wait()
+		close(closed)
+	}()
+	select {
+	case <-closed:
+		return nil
+	case <-ctx.Done():
+		return fmt.Errorf("closing clients: %w", ctx.Err())
+	}
 }

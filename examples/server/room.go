@@ -1,85 +1,162 @@
 package main
 
 import (
-	"encoding/json"
+	"errors"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gameloop-go/gameloop"
-	"github.com/gameloop-go/gameloop/input"
+	"github.com/gameloop-go/gameloop/examples/server/arena"
+	"github.com/gameloop-go/gameloop/netcode"
 	"github.com/gameloop-go/gameloop/scheduler"
 )
 
 const (
-	playerSpeed = 100 // units a second
-	queuedMoves = 32
+	mostPlayers = 16
+	inputWindow = 256 // ticks
 )
 
-// A player has a queue of its own, so that a flood harms only its sender.
-type player struct {
-	ID int64   `json:"id"`
-	X  float64 `json:"x"`
+// A session is one connection. Its goroutines share only this with the room.
+type session struct {
+	remote   *netcode.Remote
+	latest   chan arena.ToClient // holds one packet: a slow client skips to the newest
+	replaced chan struct{}       // closed when its player connects again
 
-	heading float64
-	moves   input.Queue[float64]
-	latest  chan []byte // holds one state: a slow client skips to the newest
+	mu     sync.Mutex
+	inputs *netcode.Buffer[arena.Input]
 }
 
+func newSession(loop *gameloop.Loop) *session {
+	s := &session{
+		remote: netcode.NewRemote(loop), inputs: netcode.NewBuffer[arena.Input](inputWindow),
+		latest: make(chan arena.ToClient, 1), replaced: make(chan struct{}),
+	}
+	s.inputs.MoveTo(loop.NextTick())
+	return s
+}
+
+func (s *session) receive(packet arena.ToServer) {
+	s.remote.Receive(packet.Stamp)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i, in := range packet.Inputs {
+		s.inputs.Put(packet.First+int64(i), in)
+	}
+}
+
+// input returns no keys for a tick whose input is late.
+func (s *session) input(tick gameloop.Tick) arena.Input {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	in, _ := s.inputs.Take(tick.Index)
+	return in
+}
+
+// A seat keeps a player's place while they are away.
+type seat struct {
+	arena.Player
+	Token string
+
+	session *session
+}
+
+// A game is what is saved of a room.
+type game struct {
+	NextTick     int64
+	Seats        []*seat
+	LastID       int
+	CoinX, CoinY float64
+}
+
+// A room's fields are used only by its frames and by functions posted to it.
 type room struct {
+	game
 	loop      *gameloop.Loop
 	scheduled *scheduler.Room
-
-	mu      sync.Mutex
-	players []*player
+	snapshots gameloop.Timer
+	emptied   time.Time
 }
 
-// frame never blocks on a client.
 func (r *room) frame(gameloop.Frame) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	state := struct {
-		Tick    int64     `json:"tick"`
-		Players []*player `json:"players"`
-	}{Tick: -1, Players: r.players}
+	due := false
 	for tick := range r.loop.Ticks() {
-		state.Tick = tick.Index
-		for _, p := range r.players {
-			for heading := range p.moves.Events(tick) {
-				p.heading = heading
-			}
-			p.X += p.heading * playerSpeed * tick.Delta.Seconds()
-		}
+		r.update(tick)
+		due = r.snapshots.Advance(tick) > 0 || due
 	}
-	if state.Tick < 0 {
-		return nil
-	}
-	message, err := json.Marshal(state)
-	if err != nil {
-		return err
-	}
-	for _, p := range r.players {
-		select {
-		case <-p.latest:
-		default:
-		}
-		p.latest <- message
+	if due {
+		r.broadcast()
 	}
 	return nil
 }
 
-func (r *room) add(p *player) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if len(r.players) == mostPlayers {
-		return false
+func (r *room) update(tick gameloop.Tick) {
+	for _, s := range r.Seats {
+		if s.session == nil {
+			continue
+		}
+		s.Move(tick, s.session.input(tick))
+		if math.Hypot(s.X-r.CoinX, s.Y-r.CoinY) < 2*arena.Radius {
+			s.Score++
+			r.CoinX, r.CoinY = somewhere()
+		}
 	}
-	r.players = append(r.players, p)
-	return true
+	r.NextTick = tick.Index + 1
 }
 
-func (r *room) remove(p *player) (empty bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.players = slices.DeleteFunc(r.players, func(other *player) bool { return other == p })
-	return len(r.players) == 0
+func somewhere() (x, y float64) {
+	return 40 + rand.Float64()*(arena.Width-80), 60 + rand.Float64()*(arena.Height-100)
+}
+
+// broadcast never blocks on a client.
+func (r *room) broadcast() {
+	snapshot := arena.Snapshot{Tick: r.NextTick - 1, CoinX: r.CoinX, CoinY: r.CoinY}
+	present := slices.DeleteFunc(slices.Clone(r.Seats), (*seat).empty)
+	for _, s := range present {
+		snapshot.Players = append(snapshot.Players, s.Player)
+	}
+	for _, s := range present {
+		select {
+		case <-s.session.latest:
+		default:
+		}
+		s.session.latest <- arena.ToClient{Snapshot: snapshot, You: s.ID, Rate: r.loop.TickRate()}
+	}
+}
+
+func (s *seat) empty() bool { return s.session == nil }
+
+// sit gives a session the seat that its token had, or a new one.
+func (r *room) sit(token string, joining *session) error {
+	if i := slices.IndexFunc(r.Seats, func(s *seat) bool { return s.Token == token }); i >= 0 {
+		if old := r.Seats[i].session; old != nil {
+			close(old.replaced)
+		}
+		r.Seats[i].session = joining
+		return nil
+	}
+	if len(r.Seats) == mostPlayers {
+		r.Seats = slices.DeleteFunc(r.Seats, (*seat).empty)
+	}
+	if len(r.Seats) == mostPlayers {
+		return errors.New("the room is full")
+	}
+	r.LastID++
+	x, y := somewhere()
+	r.Seats = append(r.Seats, &seat{arena.Player{ID: r.LastID, X: x, Y: y}, token, joining})
+	return nil
+}
+
+func (r *room) stand(leaving *session) {
+	for _, s := range r.Seats {
+		if s.session == leaving {
+			s.session = nil
+		}
+	}
+}
+
+func (r *room) deserted() bool {
+	return !slices.ContainsFunc(r.Seats, func(s *seat) bool { return !s.empty() })
 }

@@ -16,8 +16,8 @@ func Start(step exact.Duration, index int64) exact.Duration {
 	return later(step.Times(index), exact.Duration{Fraction: roundingMargin})
 }
 
-// Seek makes index the next tick, with game time at its start and nothing pending.
-func (s *Stepper) Seek(index int64) {
+// SeekTo makes index the next tick, with game time at its start and nothing pending.
+func (s *Stepper) SeekTo(index int64) {
 	s.step = s.settings.Step
 	s.nextIndex, s.endIndex = index, index
 	s.tickedTo = Start(s.step, index)
@@ -26,7 +26,7 @@ func (s *Stepper) Seek(index int64) {
 
 // JumpTo seeks to the tick in which a game time lies, and on to that time.
 func (s *Stepper) JumpTo(t time.Duration) {
-	s.Seek(int64(float64(t) / s.settings.Step.Float()))
+	s.SeekTo(int64(float64(t) / s.settings.Step.Float()))
 	// The float may have picked the tick beside the right one.
 	s.progress = exact.Of(min(max(t-s.time.Whole, 0), s.step.Whole-1))
 	s.time = later(s.time, s.progress)

@@ -57,6 +57,9 @@ func (p *Pacer) stride() time.Duration {
 func (p *Pacer) Turn(now time.Duration, policy gameloop.Background, yield func(gameloop.Frame, bool) bool) bool {
 	before, first := p.policy, !p.begun
 	p.begun = true
+	if policy != before {
+		p.Loop.SetBackground(policy != gameloop.BackgroundRun)
+	}
 	if policy != gameloop.BackgroundRun {
 		if policy == before && now-p.woke < p.Interval(policy)*9/10 {
 			return true

@@ -12,7 +12,10 @@ import (
 
 // A Frame is a row that was read. Its times are in milliseconds.
 type Frame struct {
-	Application, ProcessID []byte
+	Application, ProcessID string
+
+	// Idle says that the loop was paused, held or in the background.
+	Idle bool
 
 	Length float64
 	End    float64 // in seconds since recording began
@@ -29,8 +32,8 @@ type Parser struct {
 	frame Frame
 
 	// Where each column is.
-	application, process, version, length, end, lost, last int
-	parts                                                  []part
+	application, process, version, length, end, lost, state, last int
+	parts                                                         []part
 
 	rowsLost float64
 	finished bool
@@ -59,7 +62,7 @@ func NewParser(h table.Header, tally *table.Tally) (*Parser, error) {
 	}
 	p := &Parser{
 		tally: tally, application: find(h, applicationColumn), process: find(h, processColumn), version: find(h, versionColumn),
-		length: need(lengthColumn), end: need(endColumn), lost: need(lostColumn), last: need(lastColumn),
+		state: find(h, stateColumn), length: need(lengthColumn), end: need(endColumn), lost: need(lostColumn), last: need(lastColumn),
 	}
 	f := &p.frame
 	p.parts = []part{
@@ -88,11 +91,11 @@ func NewParser(h table.Header, tally *table.Tally) (*Parser, error) {
 // Format returns a table format that calls use with each frame, which is valid
 // only during the call.
 func (p *Parser) Format(use func(*Frame)) *table.Format {
-	used := []int{p.application, p.process, p.version, p.length, p.end, p.lost, p.last}
+	numbers := []int{p.version, p.length, p.end, p.last}
 	for _, part := range p.parts {
-		used = append(used, part.column)
+		numbers = append(numbers, part.column)
 	}
-	return &table.Format{Name: Name, Columns: used, Read: func(r *table.Row) error {
+	return &table.Format{Name: Name, Numbers: numbers, Others: []int{p.application, p.process, p.lost, p.state}, Read: func(r *table.Row) error {
 		err := p.parse(r)
 		if err == nil {
 			use(&p.frame)
@@ -108,8 +111,8 @@ func (p *Parser) parse(r *table.Row) error {
 		return value
 	}
 	found := keep(r.Number(p.version))
-	if failure == nil && found != version {
-		return table.Fatal(fmt.Errorf("the recording has format version %g, and this gameloop reads only %d; install a newer one", found, version))
+	if failure == nil && found != 1 && found != version {
+		return table.Fatal(fmt.Errorf("the recording has format version %g, and this gameloop reads up to %d; install a newer one", found, version))
 	}
 	f := &p.frame
 	f.Application, f.ProcessID = r.Cell(p.application), r.Cell(p.process)
@@ -120,6 +123,14 @@ func (p *Parser) parse(r *table.Row) error {
 	}
 	if failure != nil {
 		return failure
+	}
+	switch state := strings.ToLower(r.Cell(p.state)); {
+	case found == 1 || state == playing:
+		f.Idle = false
+	case state == paused || state == held || state == background:
+		f.Idle = true
+	default:
+		return fmt.Errorf("its %s is %.20q, not %s, %s, %s or %s", stateColumn, state, playing, paused, held, background)
 	}
 	if f.End < 0 || f.End > math.MaxInt32 {
 		return errors.New(endColumn + " is out of range")

@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"encoding/csv"
 	"fmt"
 	"io"
 	"os"
@@ -30,6 +31,18 @@ type Row struct {
 	Phases      [mostPhases]time.Duration
 }
 
+func (r *Row) state() string {
+	switch {
+	case r.Background:
+		return background
+	case r.Paused:
+		return paused
+	case r.Held:
+		return held
+	}
+	return playing
+}
+
 // CheckPhases refuses names that a header cannot hold.
 func CheckPhases(phases []string) error {
 	if len(phases) > mostPhases {
@@ -55,15 +68,11 @@ func printable(s string) string {
 	}, s)
 }
 
-// cell quotes text, and keeps a spreadsheet from taking it for a formula.
-func cell(text string) string {
-	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
-		text = "'" + text
-	}
-	if strings.ContainsAny(text, `,;|"`) {
-		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
-	}
-	return text
+// csvLine returns cells as a line of CSV, without its ending.
+func csvLine(cells ...string) string {
+	var line strings.Builder
+	_ = csv.NewWriter(&line).WriteAll([][]string{cells}) // Writing to memory cannot fail.
+	return strings.TrimSuffix(line.String(), "\n")
 }
 
 // A Writer formats rows. It holds the newest back, to mark it if it is the
@@ -81,16 +90,19 @@ type Writer struct {
 func NewWriter(out io.Writer, phases []string) *Writer {
 	header := slices.Clone(columns)
 	for _, name := range phases {
-		header = append(header, cell(phasePrefix+name))
+		header = append(header, phasePrefix+name)
 	}
 	application := "game"
 	if len(os.Args) > 0 {
 		application = printable(filepath.Base(os.Args[0]))
 	}
+	if strings.IndexAny(strings.TrimSpace(application), "=+-@") == 0 {
+		application = "'" + application // A spreadsheet would take it for a formula.
+	}
 	return &Writer{
 		out:    out,
-		buffer: append(make([]byte, 0, 2*chunkBytes), strings.Join(append(header, lastColumn), ",")+"\n"...),
-		prefix: fmt.Sprintf("%s,%d,%d,", cell(application), os.Getpid(), version),
+		buffer: append(make([]byte, 0, 2*chunkBytes), csvLine(append(header, lastColumn)...)+"\n"...),
+		prefix: fmt.Sprintf("%s,%d,%d,", csvLine(application), os.Getpid(), version),
 		phases: len(phases),
 	}
 }
@@ -137,6 +149,7 @@ func (w *Writer) appendRow(r *Row, last int64) {
 	w.count(r.Collections)
 	w.milliseconds(r.Collecting)
 	w.count(r.Lost)
+	w.buffer = append(append(w.buffer, r.state()...), ',')
 	w.milliseconds(r.Phases[:w.phases]...)
 	w.count(last)
 	w.buffer[len(w.buffer)-1] = '\n'

@@ -27,7 +27,15 @@ func newLines(r io.Reader) *Lines {
 	return l
 }
 
-func (l *Lines) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+type line struct {
+	text       []byte
+	number     int
+	terminated bool
+}
+
+func (l *Lines) current() line { return line{l.Bytes(), l.Number, l.terminated} }
+
+func (l *Lines) split(data []byte, atEOF bool) (advance int, text []byte, err error) {
 	// Looking no further than need be keeps a file of CRs from being quadratic.
 	end := bytes.IndexByte(data[:min(len(data), typicalLine)], '\r')
 	if end < 0 {

@@ -3,27 +3,29 @@
 package table
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 )
 
 const (
-	// Delimiters are the separators that a table may use.
-	Delimiters = ",;\t|"
+	// Separators are those that a table may use.
+	Separators = ",;\t|"
 
 	// MostPreamble is how many lines may come before the header.
 	MostPreamble = 200
+
+	// markRows is how many rows the decimal mark is chosen from.
+	markRows = 200
 )
 
 // A Format reads the rows under a header that it recognized.
 type Format struct {
 	Name    string
-	Columns []int // those that Read uses
+	Numbers []int // the columns that Read takes a Number from
+	Others  []int // the rest that it uses
 	Read    func(r *Row) error
 	Finish  func() // may be nil
 }
@@ -36,12 +38,10 @@ type Header struct {
 
 var keyOf = strings.NewReplacer(" ", "", "_", "", "\u00a0", "", "\uFEFF", "")
 
-func newHeader(line []byte, delimiter byte) (h Header) {
-	r := Row{delimiter: delimiter}
-	r.split(line, math.MaxInt)
-	for _, cell := range r.cells {
-		key := keyOf.Replace(strings.ToLower(strings.ToValidUTF8(string(cell), "")))
-		h.Names, h.Keys = append(h.Names, string(cell)), append(h.Keys, key)
+func newHeader(cells []string) (h Header) {
+	for _, cell := range cells {
+		h.Names = append(h.Names, strings.TrimSpace(cell))
+		h.Keys = append(h.Keys, keyOf.Replace(strings.ToLower(strings.TrimSpace(strings.ToValidUTF8(cell, "")))))
 	}
 	return h
 }
@@ -69,87 +69,53 @@ func NewReader(text io.Reader, tally *Tally) *Reader {
 }
 
 // Read finds the first line for which recognize returns a format, and gives that
-// format every row below it. It returns nil if there is no such line.
+// format every row below it. It returns nil if there is no such line. The separator
+// is the one that made the header.
 func (r *Reader) Read(recognize func(Header) (*Format, error)) (*Format, error) {
+	var splitters []*splitter
+	for _, separator := range Separators {
+		splitters = append(splitters, newSplitter(separator))
+	}
 	for len(r.Preamble) < MostPreamble && r.Lines.Scan() {
-		for _, delimiter := range []byte(Delimiters) {
-			h := newHeader(r.Lines.Bytes(), delimiter)
-			f, err := recognize(h)
+		for _, s := range splitters {
+			cells, _ := s.split(r.Lines.Bytes()) // With no cells it is no header.
+			f, err := recognize(newHeader(cells))
 			if err != nil {
 				return nil, fmt.Errorf("line %d: %w", r.Lines.Number, err)
 			}
 			if f != nil {
-				return f, r.readRows(f, &body{Row: Row{delimiter: delimiter}, header: h})
+				b := &body{splitter: s, format: f, names: len(cells), needed: slices.Max(slices.Concat(f.Numbers, f.Others)) + 1}
+				return f, r.readRows(b)
 			}
 		}
 		r.Preamble = append(r.Preamble, slices.Clone(r.Lines.Bytes()))
 	}
+	if r.Lines.Number == 0 && r.Lines.Err() == nil {
+		return nil, errors.New("the file is empty")
+	}
 	return nil, r.Lines.Err()
 }
 
-// A body is the rows under a header. It checks each one's shape before the
-// format reads it.
-type body struct {
-	Row
-	header    Header
-	usedWidth int // of the last row that was used
-}
-
-func (r *Reader) readRows(f *Format, b *body) error {
-	needed := slices.Max(f.Columns) + 1
-	for r.Lines.Scan() {
-		if IsBlank(r.Lines.Bytes()) {
-			continue
-		}
-		b.split(r.Lines.Bytes(), needed)
-		b.cutShort = !r.Lines.terminated && b.width < b.usedWidth
-		err := b.checkShape(needed)
-		if err == nil {
-			err = f.Read(&b.Row)
-		}
-		if err == nil {
-			b.usedWidth = b.width
-		} else if err := r.Tally.Refuse("line", r.Lines.Number, err); err != nil {
+func (r *Reader) readRows(b *body) error {
+	var first []line
+	for len(first) < markRows && r.Lines.Scan() {
+		l := r.Lines.current()
+		l.text = slices.Clone(l.text)
+		first = append(first, l)
+	}
+	b.chooseMark(first)
+	for _, l := range first {
+		if err := b.read(l, r.Tally); err != nil {
 			return err
 		}
 	}
-	if f.Finish != nil {
-		f.Finish()
-	}
-	return r.Lines.Err()
-}
-
-// summaryLabels begin the rows that people add under a sheet.
-var summaryLabels = [...]string{"total", "totals", "sum", "average", "mean"}
-
-func (b *body) checkShape(needed int) error {
-	for _, label := range summaryLabels {
-		if first := b.Cell(0); len(first) == len(label) && strings.EqualFold(string(first), label) {
-			return fmt.Errorf("it is a row of %q, not a frame", first)
+	for r.Lines.Scan() {
+		if err := b.read(r.Lines.current(), r.Tally); err != nil {
+			return err
 		}
 	}
-	if b.cutShort && b.width <= needed {
-		return errors.New("the file ends in the middle of this row")
+	if b.format.Finish != nil {
+		b.format.Finish()
 	}
-	// Some tools write more cells than names, and OCAT writes fewer. But
-	// unquoted decimal commas add cells too, and shift every column.
-	if b.delimiter != ',' || b.width <= len(b.header.Keys) || b.width == b.usedWidth {
-		return nil
-	}
-	extra := b.width - len(b.header.Keys) - (len(b.line) - len(bytes.TrimRight(b.line, ", ")))
-	if last := b.Cell(needed - 1); extra <= 0 || len(bytes.Trim(last, "0123456789")) > 0 || b.hasDecimals(needed) {
-		return nil
-	}
-	err := fmt.Errorf("there are %d cells under %d names, as when commas are both separators and decimal marks; "+
-		"save the file with semicolons or decimal points", b.width, len(b.header.Keys))
-	if b.decimal == 0 {
-		return Fatal(err)
-	}
-	return err
-}
-
-func (b *body) hasDecimals(needed int) bool {
-	return slices.ContainsFunc(b.cells[:min(needed, len(b.cells))], func(cell []byte) bool {
-		return bytes.IndexByte(cell, '.') >= 0 && len(bytes.Trim(cell, "0123456789.")) == 0
-	})
+	return r.Lines.Err()
 }

@@ -16,10 +16,10 @@ const (
 
 // A Tally counts the rows of a log that were used, and those that were not.
 type Tally struct {
-	Unused int
+	Unused      int
+	FirstUnused string // where it is, and why
 
-	frames      int
-	firstUnused string
+	frames int
 }
 
 // Admit counts a frame, or says why it cannot be one.
@@ -41,7 +41,7 @@ func (t *Tally) Refuse(kind string, number int, reason error) error {
 		return fmt.Errorf("%s %d: %w", kind, number, reason)
 	}
 	if t.Unused++; t.Unused == 1 {
-		t.firstUnused = fmt.Sprintf("%s %d: %v", kind, number, reason)
+		t.FirstUnused = fmt.Sprintf("%s %d: %v", kind, number, reason)
 	}
 	return nil
 }
@@ -51,11 +51,11 @@ func (t *Tally) Refuse(kind string, number int, reason error) error {
 func (t *Tally) Conclude(format string) (warnings []string, err error) {
 	switch {
 	case t.frames == 0 && t.Unused > 0:
-		return nil, fmt.Errorf("none of the %d rows can be used; the first is %s", t.Unused, t.firstUnused)
+		return nil, fmt.Errorf("none of the %d rows can be used; the first is %s", t.Unused, t.FirstUnused)
 	case t.frames == 0:
 		return nil, fmt.Errorf("this %s file has no frames", format)
 	case t.Unused > 0:
-		return []string{fmt.Sprintf("rows that could not be used: %d; the first is %s", t.Unused, t.firstUnused)}, nil
+		return []string{fmt.Sprintf("rows that could not be used: %d; the first is %s", t.Unused, t.FirstUnused)}, nil
 	}
 	return nil, nil
 }

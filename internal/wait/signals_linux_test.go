@@ -86,3 +86,26 @@ func TestSleepsWithNoFreeDescriptor(t *testing.T) {
 		t.Error("a timerfd was opened past the limit")
 	}
 }
+
+func TestALargeTimerSlackRulesOutTheKernelSleep(t *testing.T) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		runtime.LockOSThread() // The thread ends with the goroutine, and its slack with it.
+		for slack, want := range map[time.Duration]bool{50 * us: true, 40 * time.Millisecond: false} {
+			if err := unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(slack), 0, 0, 0); err != nil || canHold() != want {
+				t.Errorf("with a slack of %v, canHold is %v: %v", slack, !want, err)
+			}
+		}
+	}()
+	<-done
+}
+
+func TestRunnableThreadsAreReadWithoutAllocating(t *testing.T) {
+	if got := runnable([]byte("0.20 0.18 0.12 13/80 11206\n")); got != 13 || runnable(nil) != 0 {
+		t.Errorf("got %d", got)
+	}
+	if n := testing.AllocsPerRun(10, func() { cpusOverrun() }); n > 0 {
+		t.Errorf("%v allocations", n)
+	}
+}

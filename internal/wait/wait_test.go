@@ -70,72 +70,13 @@ func TestSpinningStopsWhileItDoesNotPay(t *testing.T) {
 	}
 }
 
-func TestOnlyRepeatedLatenessCountsAsCrowding(t *testing.T) {
-	var now, cpu time.Duration
-	c := crowding{until: new(atomic.Int64), cpu: func() time.Duration { return cpu }}
-	busy := 10 * time.Millisecond
-	sleeps := func(count, lateEvery int) {
-		for i := range count {
-			now, cpu = now+10*time.Millisecond, cpu+busy
-			c.learn(now, time.Duration(max(1-i%lateEvery, 0))*10*time.Millisecond)
-		}
-	}
-	if sleeps(1000, 20); c.crowded(now) {
-		t.Error("crowded after scattered hiccups")
-	}
-	if sleeps(6, 2); !c.crowded(now) {
-		t.Error("not crowded after three late wake-ups")
-	}
-	if sleeps(500, 1000); c.crowded(now) {
-		t.Error("still crowded after five quiet seconds")
-	}
-	busy = 100 * us
-	if sleeps(100, 2); c.crowded(now) {
-		t.Error("crowded though the process was idle")
-	}
-}
-
-func TestCrowdingLastsWhileOthersWantTheP(t *testing.T) {
-	c := crowding{until: new(atomic.Int64), cpu: func() time.Duration { return 0 }}
-	for range lateInARow {
-		c.learn(0, 10*time.Millisecond)
-	}
-	if newcomer := (crowding{until: c.until}); !newcomer.crowded(time.Second) {
-		t.Error("a new sleeper must be late before it knows of the crowd")
-	}
-	now := time.Duration(0)
-	renewals := func(took time.Duration) {
-		for end := now + 2*crowdedFor; now < end; now += crowdedFor / 4 {
-			c.learnFromRenewal(now, took)
-		}
-	}
-	if renewals(15 * time.Millisecond); !c.crowded(now) {
-		t.Error("it gave up the P while others were queueing for it")
-	}
-	if renewals(5 * us); c.crowded(now) {
-		t.Error("it kept the P when nobody else wanted it")
-	}
-}
-
-func TestSleepersDelayedByAKeptPDoNotProlongTheKeeping(t *testing.T) {
-	var now time.Duration
-	c := crowding{until: new(atomic.Int64), cpu: func() time.Duration { return now }}
-	c.until.Store(int64(crowdedFor))
-	for ; now <= crowdedFor; now += 10 * time.Millisecond {
-		c.learn(now, 10*time.Millisecond)
-	}
-	if c.crowded(crowdedFor) {
-		t.Error("the crowding feeds on itself")
-	}
-}
-
 func TestOnlyFrequentLatenessCountsAsContention(t *testing.T) {
 	var c contention
-	now := time.Duration(0)
+	now, overrun := time.Duration(0), true
 	contendedOf := func(count, lateEvery int) (contended int) {
 		for i := 1; i <= count; i++ {
 			now += 10 * time.Millisecond
-			if c.learn(now, time.Duration(max(1-i%lateEvery, 0))*3*time.Millisecond); c.contended(now) {
+			if c.learn(now, time.Duration(max(1-i%lateEvery, 0))*3*time.Millisecond, func() bool { return overrun }); c.contended(now) {
 				contended++
 			}
 		}
@@ -150,6 +91,10 @@ func TestOnlyFrequentLatenessCountsAsContention(t *testing.T) {
 	if contendedOf(500, 1000); c.contended(now) {
 		t.Error("still contended after five quiet seconds")
 	}
+	overrun = false
+	if n := contendedOf(1000, 5); n > 0 {
+		t.Errorf("%d sleeps were contended, with CPUs to spare", n)
+	}
 }
 
 func TestLeadFollowsTheMachine(t *testing.T) {
@@ -162,7 +107,7 @@ func TestLeadFollowsTheMachine(t *testing.T) {
 }
 
 func TestTheLastHoldIsShort(t *testing.T) {
-	for _, left := range []time.Duration{1, 250 * us, 700 * us, 1100 * us, crowdedLead} {
+	for _, left := range []time.Duration{1, 250 * us, 700 * us, 1100 * us, 25 * time.Millisecond} {
 		for ; nextHold(left) < left; left -= nextHold(left) {
 			if d := nextHold(left); d <= 0 || d > holdSlice {
 				t.Fatalf("a hold of %v with %v left", d, left)
@@ -244,12 +189,11 @@ func TestSystemTimerWorksAndCanBeReopened(t *testing.T) {
 		a.close()
 	}
 	s := NewSleeper()
-	s.crowding.until = new(atomic.Int64)
-	for _, until := range []int64{0, 1 << 62, 0} {
-		s.crowding.until.Store(until)
+	for _, busy := range []activity{0, 1e9, 0} {
+		s.activity = busy
 		sleepsFully(t, s, 10)
 		s.Wake()
-		s.nap(time.Hour, until > 0)
+		s.nap(time.Hour, busy > 0)
 		if err := s.Until(t.Context(), Request{Deadline: Now() + time.Hour}); err != nil || !s.bell.system {
 			t.Errorf("error %v; on the system's timer: %v", err, s.bell.system)
 		}

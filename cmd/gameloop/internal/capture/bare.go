@@ -7,64 +7,63 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gameloop-go/gameloop/internal/table"
 )
 
-const bareFormat = "milliseconds"
+const (
+	bareFormat     = "milliseconds"
+	mostTitleLines = 10
+)
 
 var (
 	errUnknownFormat = fmt.Errorf("the format is not known: the first %d lines have no frame-time column "+
-		"(MsBetweenPresents, FrameTime, or Frame and Time (ms)), and are not one column of milliseconds", table.MostPreamble)
+		"(MsBetweenPresents, FrameTime, or Frame and Time (ms)), and are not one column of milliseconds; "+
+		"it must be CSV or JSON text, not an archive or a workbook, and UTF-16 needs its byte order mark", table.MostPreamble)
 
-	otherUnit      = regexp.MustCompile(`(?i)(^|[^\pL])(fps|hz|[unµμ]s|s|sec|secs|seconds|microseconds|nanoseconds)[^\pL]*$`)
-	severalColumns = regexp.MustCompile(`^[^,]*[^,\s],[^,\s][^,]*$`)
+	saysMilliseconds = regexp.MustCompile(`(?i)(^|[^\pL])(ms|msec|milliseconds?)([^\pL]|$)|(?-i:\p{Ll}Ms|^Ms\p{Lu})`)
+	saysOtherUnit    = regexp.MustCompile(`(?i)fps|frame.?rate|per.second|(^|[^\pL])(hz|[unµμ]s|s|secs?|(micro|nano)?seconds)[^\pL]*$`)
+	missingValue     = regexp.MustCompile(`(?i)^(n/?a|nan|inf|-|#\S+|err:\d+)$`)
+	severalColumns   = regexp.MustCompile(`^[^,]*[^,\s],[^,\s][^,]*$`)
 )
 
-// namedColumn reads the one column of a table that says it is milliseconds.
-func (c *Capture) namedColumn(h table.Header) *table.Format {
-	column := h.Find("frametime(ms)", "frametimems", "ms")
-	if column < 0 || len(h.Keys) == 1 {
-		return nil
+// bareCell takes away the quotes and empty cells that a spreadsheet adds, and a unit.
+func bareCell(line []byte) string {
+	cell := bytes.Trim(line, table.Separators+` "`)
+	if number, found := bytes.CutSuffix(cell, []byte("ms")); found && bytes.ContainsAny(number, "0123456789") {
+		return string(bytes.TrimSpace(number))
 	}
-	stream := c.newStream()
-	return &table.Format{Name: bareFormat, Columns: []int{column}, Read: func(r *table.Row) error {
-		length, err := r.Number(column)
-		if err != nil {
-			return err
-		}
-		return c.add(stream, length)
-	}}
+	return string(cell)
+}
+
+func bareNumber(mark *table.Mark, cell string) (float64, error) {
+	if strings.Contains(cell, ",") && strings.Contains(cell, ".") {
+		// "1,234.5" may as well be a frame number and a time.
+		return 0, errors.New("it has both a comma and a point")
+	}
+	return mark.Parse(cell)
 }
 
 // readBareColumn reads one column of milliseconds, under any title. first holds
 // the lines in which no header was found, and rest the others.
 func (c *Capture) readBareColumn(first [][]byte, rest *table.Lines) error {
-	var r table.Row
-	numeric := func(line []byte) bool {
-		_, err := bareNumber(new(table.Row), line)
-		return err == nil
+	var cells []string
+	for _, line := range first {
+		cells = append(cells, bareCell(line))
 	}
-	start := slices.IndexFunc(first, numeric)
-	if start < 0 {
-		return errUnknownFormat
-	}
-	title, err := bareTitle(first[:start], first[start])
+	title, err := bareTitle(cells)
 	if err != nil {
 		return err
 	}
 
-	if countsUp(first[start:]) {
-		return fmt.Errorf("line %d: %.40q may be a decimal, or a frame number and a time; add a header such as frame,ms", start+1, first[start])
-	}
-
 	c.Format = bareFormat
-	stream := c.newStream()
+	stream, mark := c.newStream(), table.ChooseMark(cells[title:])
 	read := func(number int, line []byte) error {
 		if table.IsBlank(line) {
 			return nil
 		}
-		length, err := bareNumber(&r, line)
+		length, err := bareNumber(&mark, bareCell(line))
 		if err == nil {
 			err = c.add(stream, length)
 		}
@@ -92,13 +91,48 @@ func (c *Capture) readBareColumn(first [][]byte, rest *table.Lines) error {
 	return rest.Err()
 }
 
-// countsUp reports whether the numbers before the first lines' commas go 1, 2, 3.
-func countsUp(lines [][]byte) bool {
+// bareTitle returns how many lines are a title, and refuses a column that is not plainly
+// milliseconds. The last line to name a unit is the heading, and all below it are rows.
+func bareTitle(cells []string) (title int, err error) {
+	start := slices.IndexFunc(cells, func(cell string) bool {
+		_, err := bareNumber(new(table.Mark), cell)
+		return err == nil
+	})
+	if start < 0 {
+		return 0, errUnknownFormat
+	}
+	if countsUp(cells[start:]) {
+		return 0, fmt.Errorf("line %d: %.40q may be a decimal, or a frame number and a time; add a header such as frame,ms", start+1, cells[start])
+	}
+	heading, written := -1, 0
+	for i, cell := range cells[:start] {
+		if saysMilliseconds.MatchString(cell) || saysOtherUnit.MatchString(cell) {
+			heading = i
+		}
+		if cell != "" && !missingValue.MatchString(cell) {
+			title, written = i+1, written+1
+		}
+	}
+	switch {
+	case title > 0 && strings.HasSuffix(cells[title-1], "["):
+		return 0, errors.New("this looks like JSON with other text before it; the file must begin with {")
+	case written > mostTitleLines, title > 0 && severalColumns.MatchString(cells[title-1]) && severalColumns.MatchString(cells[start]):
+		return 0, errUnknownFormat
+	case heading < 0:
+		return title, nil
+	case !saysMilliseconds.MatchString(cells[heading]):
+		return 0, fmt.Errorf("the column is headed %.40q, but a bare column must be frame times in milliseconds; if it is, head it ms", cells[heading])
+	}
+	return heading + 1, nil
+}
+
+// countsUp reports whether the numbers before the first cells' commas go 1, 2, 3.
+func countsUp(cells []string) bool {
 	const enough = 3
 	var first int
-	for i, line := range lines[:min(len(lines), enough)] {
-		before, _, found := bytes.Cut(bytes.Trim(line, table.Delimiters+" "), []byte(","))
-		number, err := strconv.Atoi(string(before))
+	for i, cell := range cells[:min(len(cells), enough)] {
+		before, _, found := strings.Cut(cell, ",")
+		number, err := strconv.Atoi(before)
 		if i == 0 {
 			first = number
 		}
@@ -106,44 +140,5 @@ func countsUp(lines [][]byte) bool {
 			return false
 		}
 	}
-	return len(lines) > 1
-}
-
-// bareTitle returns how many of the lines above the first number are a title,
-// and refuses a heading that says the numbers are something else.
-func bareTitle(above [][]byte, firstRow []byte) (int, error) {
-	const mostTitleLines = 10
-	title, written := 0, 0
-	for i, line := range above {
-		if !table.IsBlank(line) && !isMissingValue(line) {
-			title, written = i+1, written+1
-		}
-	}
-	if title == 0 {
-		return 0, nil
-	}
-	heading := bytes.Trim(above[title-1], table.Delimiters+` "`)
-	switch {
-	case bytes.HasSuffix(heading, []byte("[")):
-		return 0, errors.New("this looks like JSON with other text before it; the file must begin with {")
-	case written > mostTitleLines, severalColumns.Match(heading) && severalColumns.Match(firstRow):
-		return 0, errUnknownFormat
-	case otherUnit.Match(heading):
-		return 0, fmt.Errorf("the column is headed %.40q, but a bare column must be frame times in milliseconds", heading)
-	}
-	return title, nil
-}
-
-func isMissingValue(line []byte) bool {
-	return slices.Contains([]string{"na", "n/a", "nan", "inf", "-"}, string(bytes.ToLower(bytes.TrimSpace(line))))
-}
-
-// bareNumber allows for the quotes and empty cells that a spreadsheet adds.
-func bareNumber(r *table.Row, line []byte) (float64, error) {
-	line = bytes.TrimSuffix(bytes.Trim(line, table.Delimiters+` "`), []byte("ms"))
-	if bytes.IndexByte(line, ',') >= 0 && bytes.IndexByte(line, '.') >= 0 {
-		// "1,234.5" may as well be a frame number and a time.
-		return 0, errors.New("it has both a comma and a point")
-	}
-	return r.Lone(line)
+	return len(cells) > 1
 }

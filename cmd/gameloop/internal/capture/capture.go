@@ -4,8 +4,10 @@
 package capture
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -47,6 +49,9 @@ type Stream struct {
 	// frames follow on from each other.
 	Ends []float64
 
+	// Generated counts the rows of frames that a driver made up. They are not in Lengths.
+	Generated int
+
 	// Detail is set for our own recordings.
 	Detail *Detail
 }
@@ -58,11 +63,8 @@ func (s *Stream) Name() string {
 
 // Read detects the format of r and reads all of it.
 func Read(r io.Reader) (*Capture, error) {
-	decoded, err := text.Decode(r)
-	if err != nil {
-		return nil, err
-	}
-	c := new(Capture)
+	c, decoded := new(Capture), bufio.NewReader(text.Decode(r))
+	var err error
 	if start, _ := decoded.Peek(jsonPadding); bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) {
 		err = c.readCapFrameXJSON(text.Limit(decoded, mostJSONBytes))
 	} else {
@@ -77,6 +79,9 @@ func Read(r io.Reader) (*Capture, error) {
 	}
 	c.Warnings = append(c.Warnings, warnings...)
 	c.Streams = slices.DeleteFunc(c.Streams, func(s *Stream) bool { return len(s.Lengths) == 0 })
+	if len(c.Streams) == 0 {
+		return nil, errors.New("the loop was paused, held or in the background in every frame")
+	}
 	slices.SortStableFunc(c.Streams, func(a, b *Stream) int { return cmp.Compare(len(b.Lengths), len(a.Lengths)) })
 	return c, nil
 }
@@ -98,6 +103,9 @@ func (c *Capture) readTable(r *table.Reader) error {
 func (c *Capture) recognize(h table.Header, preamble [][]byte) (*table.Format, error) {
 	if recording.Heads(h) {
 		return c.recording(h)
+	}
+	if isAfterburner(h) {
+		return nil, errAfterburner
 	}
 	for _, try := range []func(table.Header) *table.Format{c.mangoHud, c.fraps} {
 		if f := try(h); f != nil {

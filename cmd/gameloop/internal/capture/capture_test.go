@@ -14,6 +14,8 @@ import (
 	"github.com/gameloop-go/gameloop/internal/text"
 )
 
+const recordingHead = "GameloopFormat,TimeInSeconds,MsBetweenPresents,MsInTicks,MsInDraw,MsInWait,MsLate,MsDropped,MsGCCPU,RowsLost,State,Last\n"
+
 // samples has each format, all holding frames of 16.5, 33.25 and 8.125 ms.
 var samples = []struct{ format, text string }{
 	{"PresentMon", "Application,ProcessID,SwapChainAddress,MsBetweenPresents,MsUntilDisplayed\n" +
@@ -27,6 +29,10 @@ var samples = []struct{ format, text string }{
 	{"MangoHud", "os,cpu\nLinux,some\nfps,frametime,cpu_load,elapsed\n60.6,16.5,1,16500000\n30.07,33.25,1,49750000\n123.1,8.125,1,57875000\n"},
 	{"MangoHud", "os,cpu\nLinux,some\nfps,frametime,cpu_load,elapsed\n60.6,16500,1,16500000\n30.07,33250,1,49750000\n123.1,8125,1,57875000\n"},
 	{"Fraps", "Frame, Time (ms)\n    1,     0.000\n    2,    16.500\n    3,    49.750\n    4,    57.875\n"},
+	{"PresentMon", "Application,FrameType,FrameTime\ngame,AMD AFMF,0\ngame,Application,16.5\ngame,Application,33.25\ngame,Intel XeSS-FG,NA\ngame,Application,8.125\n"},
+	{"gameloop recording", recordingHead + "2,1,16.5,1,1,1,0,0,0,0,playing,0\n2,2,900.5,1,1,1,0,0,0,0,paused,0\n" +
+		"2,3,33.25,1,1,1,0,0,0,0,playing,0\n2,4,8.125,1,1,1,0,0,0,0,playing,1\n"},
+	{"milliseconds", "Time (s),FPS,Frametime (ms)\n0.0165,60.6,16.5\n0.04975,30.07,33.25\n0.057875,123.1,8.125\n"},
 	{"milliseconds", "16.5\n33.25\n8.125\n"},
 	{"milliseconds", "Frame time (ms)\n16.5\n33.25\n8.125\n"},
 }
@@ -44,15 +50,15 @@ func inUTF16(order unicode.Endianness, mark unicode.BOMPolicy) func(string) stri
 }
 
 var encodings = map[string]func(string) string{
-	"as written":        replacing(),
-	"CRLF":              replacing("\n", "\r\n"),
-	"CR":                replacing("\n", "\r"),
-	"BOM":               func(s string) string { return "\uFEFF" + s },
-	"UTF-16":            inUTF16(unicode.LittleEndian, unicode.UseBOM),
-	"UTF-16 BE, no BOM": inUTF16(unicode.BigEndian, unicode.IgnoreBOM),
-	"upper case":        strings.ToUpper,
-	"blank lines":       func(s string) string { return "\n\n" + strings.ReplaceAll(s, "\n", "\n \n") },
-	"no last newline":   strings.TrimSpace,
+	"as written":      replacing(),
+	"CRLF":            replacing("\n", "\r\n"),
+	"CR":              replacing("\n", "\r"),
+	"BOM":             func(s string) string { return "\uFEFF" + s },
+	"UTF-16":          inUTF16(unicode.LittleEndian, unicode.UseBOM),
+	"UTF-16 BE":       inUTF16(unicode.BigEndian, unicode.UseBOM),
+	"upper case":      strings.ToUpper,
+	"blank lines":     func(s string) string { return "\n\n" + strings.ReplaceAll(s, "\n", "\n \n") },
+	"no last newline": strings.TrimSpace,
 }
 
 var spreadsheets = map[string]func(string) string{
@@ -125,17 +131,58 @@ func TestTrapsAndBadInput(t *testing.T) {
 		"NA\n16.5\noops\n17 ms\n18\n": "milliseconds [16.5 17 18] sampled=false unused=2",
 		"FPS\n60\n59\n":               `error: the column is headed "FPS"`,
 		"frametime (µs)\n16000\n":     "error: the column is headed",
-		"index,value\n1,16\n2,17\n":   "error: the format is not known",
+		"index,value\n1,16\n2,17\n":   "may be a decimal, or a frame number",
 		"1,16.5\n2,17.5\n":            "error: the format is not known",
 		"Dear reader,\n1\nis\nit\n":   "error: the format is not known",
 
-		"": "error: the file is empty", "\x7fELF\x02\x01\x00\x00\x03": "error: this is binary data", "PK\x03\x04": "error: this is a zip",
+		"": "error: the file is empty", "PK\x03\x04": "not an archive", "1\x006\x00\n\x001\x007\x00": "UTF-16 needs its byte order mark",
 		"GameloopFormat,MsBetweenPresents\n1,16\n": "error: line 1: this recording lacks the columns TimeInSeconds",
-		"GameloopFormat,TimeInSeconds,MsBetweenPresents,MsInTicks,MsInDraw,MsInWait,MsLate,MsDropped,MsGCCPU,RowsLost,Last\n2,1,1,1,1,1,1,1,1,1,1\n": "error: line 2: the recording has format version 2",
+		"GameloopFormat,TimeInSeconds,MsBetweenPresents,MsInTicks,MsInDraw,MsInWait,MsLate,MsDropped,MsGCCPU,RowsLost,Last\n3,1,1,1,1,1,1,1,1,1,1\n": "error: line 2: the recording has format version 3",
 	} {
 		if got := describe(text); !strings.Contains(got, want) {
 			t.Errorf("%q:\ngot  %s\nwant %s", text, got, want)
 		}
+	}
+}
+
+func TestNothingIsGuessed(t *testing.T) {
+	const afterburner = "00, 01-01-2026 12:00:00, Hardware monitoring log v1.6\n01, 01-01-2026 12:00:00, Some GPU\n" +
+		"02, 01-01-2026 12:00:00, GPU usage,Framerate,Frametime\n03, 01-01-2026 12:00:00, 3,ms,0,50\n80, 01-01-2026 12:00:01, 90,40,16\n"
+	_, fromNames, _ := strings.Cut(afterburner, "GPU\n")
+	_, fromUnits, _ := strings.Cut(afterburner, "Frametime\n")
+	for _, c := range [][2]string{
+		{afterburner, "MSI Afterburner"}, {fromNames[1:], "MSI Afterburner"}, {fromUnits, "the format is not known"},
+		{"Load,Ping\n%,ms\n90,40\n", "the format is not known"},
+
+		{"Timestamp,Frametime (ms)\n2026-01-01 23:59:59,17\n2026-01-02 00:00:00,48\n2026-01-02 00:00:01,19\n", "sampled=true"},
+		{"Date,Time,Frametime [ms]\n1/1/26,12:00:00,17\n1/1/26,12:00:00,48\n1/1/26,12:00:01,19\n", "sampled=false"},
+		{"Elapsed,Frametime (ms)\n0,17\n1,48\n2,19\n", "sampled=true"},
+		{"Framerate,Frametime (ms)\n60,17\n60,48\n60,29\n", "sampled=true"},
+		{"Time,FPS,Frametime (ms)\n12:00,60,17\n12:00,60,48\n12:00,60,29\n", "sampled=true"},
+		{"Timestamp,FPS,Frametime\n12:00:00,60,17\n12:00:01,60,17\n12:00:02,60,17\n", "sampled=true"},
+
+		{"fps\n#DIV/0!\n60\n59\n", `headed "`}, {"Frame rate (mean)\nno data\n60\n59\n", `headed "`},
+		{"frame time (ms)\n#DIV/0!\n16\n17\n", "[16 17] sampled=false unused=1"},
+		{"Capped at 60 fps\nms\nno data\n16\n17\n", "[16 17] sampled=false unused=1"},
+		{"My run\n#N/A\n16\n17\n", "[16 17] sampled=false unused=1"},
+
+		{recordingHead + "2,1,16,1,1,1,0,0,0,0,held,0\n2,1,16,1,1,1,0,0,0,0,background,1\n", "in every frame"},
+		{recordingHead + "2,1,16,1,1,1,0,0,0,0,asleep,1\n", "its State is"},
+	} {
+		for _, changes := range []map[string]func(string) string{encodings, spreadsheets} {
+			for name, change := range changes {
+				if got := describe(change(c[0])); !strings.Contains(got, c[1]) {
+					t.Errorf("%s, %q:\ngot  %s\nwant %s", name, c[0], got, c[1])
+				}
+			}
+		}
+	}
+}
+
+func TestANameInAnotherEncodingIsNotGuessed(t *testing.T) {
+	c, err := Read(strings.NewReader("Application,MsBetweenPresents\n\xc8\xe3\xf0\xe0.exe,16.5\n\xcc\xe8\xf0\xfb.exe,20\n"))
+	if err != nil || len(c.Streams) != 2 || c.Streams[0].Process != "\ufffd\ufffd\ufffd\ufffd.exe" || c.Streams[0].Lengths[0] != 16.5 {
+		t.Errorf("got %+v, %v", c, err)
 	}
 }
 
@@ -159,6 +206,7 @@ func (e *endless) Read(p []byte) (int, error) {
 func TestInputPastALimitIsRefusedEarly(t *testing.T) {
 	for _, c := range []struct{ head, repeated, want string }{
 		{"", "%d", "line 1 is longer than the limit of 64 KiB"},
+		{`{"a":`, "[%d,", "nested deeper than the limit"},
 		{"", "prose %d\n", "the format is not known"},
 		{"Application,MsBetweenPresents\n", "game%d,16\n", "more than 1000 streams"},
 	} {

@@ -15,7 +15,7 @@ func (c *Capture) fraps(h table.Header) *table.Format {
 	stream := c.newStream()
 	var lastIndex, lastTime float64
 	started := false
-	return &table.Format{Name: "Fraps", Columns: []int{index, clock}, Read: func(r *table.Row) error {
+	return &table.Format{Name: "Fraps", Numbers: []int{clock}, Others: []int{index}, Read: func(r *table.Row) error {
 		now, err := r.Number(clock)
 		if err != nil {
 			return err

@@ -7,10 +7,6 @@ import (
 	"github.com/gameloop-go/gameloop/internal/table"
 )
 
-// sampledBeyond is how far the log's clock may differ from the sum of its
-// frame times before its rows are taken for samples.
-const sampledBeyond = 0.1
-
 // mangoHud reads MangoHud, whose frametime is in microseconds in 0.6.1 to 0.6.8,
 // in milliseconds since, and absent before.
 func (c *Capture) mangoHud(h table.Header) *table.Format {
@@ -18,13 +14,14 @@ func (c *Capture) mangoHud(h table.Header) *table.Format {
 	if m.fps < 0 || m.frameTime < 0 && h.Find("cpuload") < 0 {
 		return nil
 	}
-	m.stream = c.newStream()
-	return &table.Format{Name: "MangoHud", Columns: []int{m.fps, m.frameTime, m.elapsed}, Read: m.read, Finish: m.finish}
+	m.stream, m.check = c.newStream(), newSampleCheck(h)
+	return &table.Format{Name: "MangoHud", Numbers: []int{m.fps, m.frameTime}, Others: []int{m.elapsed}, Read: m.read, Finish: m.finish}
 }
 
 type mangoLog struct {
 	capture                 *Capture
 	stream                  *Stream
+	check                   *sampleCheck // for a look-alike with no elapsed
 	fps, frameTime, elapsed int
 	perMillisecond          float64 // 1 or 1000, once known
 }
@@ -37,7 +34,9 @@ func (m *mangoLog) read(r *table.Row) error {
 	if err != nil {
 		return err
 	}
-	if at, err := r.Whole(m.elapsed); err == nil {
+	if m.elapsed < 0 {
+		m.check.add(r, length)
+	} else if at, err := r.Whole(m.elapsed); err == nil {
 		m.stream.Ends = append(m.stream.Ends, at/1e9)
 	}
 	return nil
@@ -78,7 +77,7 @@ func (m *mangoLog) findUnit(r *table.Row) error {
 
 func (m *mangoLog) finish() {
 	s := m.stream
-	m.capture.Sampled = m.frameTime < 0
+	m.capture.Sampled = m.frameTime < 0 || m.elapsed < 0 && m.check.sampled()
 	if len(s.Ends) != len(s.Lengths) || len(s.Ends) < 2 {
 		s.Ends = nil
 		return

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gameloop-go/gameloop/internal/table"
 	"github.com/gameloop-go/gameloop/internal/text"
@@ -23,7 +24,15 @@ func (c *Capture) presentMon(h table.Header, preamble [][]byte) *table.Format {
 		return nil
 	}
 	streams := c.streamsBy(process, h.Find("processid"), h.Find("swapchainaddress"))
-	return &table.Format{Name: name, Columns: slices.Concat(parts, streams.columns[:]), Read: func(r *table.Row) error {
+	frameType := h.Find("frametype")
+	return &table.Format{Name: name, Numbers: parts, Others: append(streams.columns[:], frameType), Read: func(r *table.Row) error {
+		if isGenerated(r.Cell(frameType)) {
+			stream, err := streams.of(r)
+			if err == nil {
+				stream.Generated++
+			}
+			return err
+		}
 		var length float64
 		for _, column := range parts {
 			part, err := r.Number(column)
@@ -38,6 +47,13 @@ func (c *Capture) presentMon(h table.Header, preamble [][]byte) *table.Format {
 		}
 		return c.add(stream, length)
 	}}
+}
+
+// isGenerated reports whether a FrameType names a generator, such as "AMD AFMF". Such a
+// row repeats the game's frame time, or has none. A repeated header is no such row.
+func isGenerated(frameType string) bool {
+	return !slices.ContainsFunc([]string{"application", "", "na", "notset", "unspecified", "unknown", "frametype"},
+		func(other string) bool { return strings.EqualFold(frameType, other) })
 }
 
 func presentMonDialect(h table.Header, preamble [][]byte) string {
@@ -68,7 +84,7 @@ func (s *streams) of(r *table.Row) (*Stream, error) {
 	s.key = s.key[:0]
 	for _, column := range s.columns {
 		// Letter case is folded, so that an edit to some rows splits no stream.
-		for _, b := range r.Cell(column) {
+		for _, b := range []byte(r.Cell(column)) {
 			if 'A' <= b && b <= 'Z' {
 				b += 'a' - 'A'
 			}

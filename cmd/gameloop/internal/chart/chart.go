@@ -42,3 +42,24 @@ func TicksAt(values ...float64) (ticks plot.ConstantTicks) {
 	}
 	return ticks
 }
+
+// EvenTicks labels an axis in steps of 1, 2 or 5 times a power of ten, at most so many times.
+type EvenTicks int
+
+// Ticks implements [plot.Ticker].
+func (most EvenTicks) Ticks(from, to float64) []plot.Tick {
+	least := max((to-from)/float64(most), 0.001)
+	step := math.Pow10(int(math.Floor(math.Log10(least))))
+	for _, factor := range []float64{2, 2.5, 2} {
+		if step < least {
+			step *= factor
+		}
+	}
+	var values []float64
+	for i := range int(most) + 1 {
+		if value := (math.Ceil(from/step) + float64(i)) * step; value <= to {
+			values = append(values, value)
+		}
+	}
+	return TicksAt(values...)
+}

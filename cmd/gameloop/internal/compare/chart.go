@@ -1,9 +1,11 @@
 package compare
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"image/color"
+	"image/png"
 	"io"
 	"math"
 	"path/filepath"
@@ -16,11 +18,22 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
 
 	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/chart"
 )
 
 var barColors = [...]color.Color{color.RGBA{R: 0xa9, G: 0xc4, B: 0xe4, A: 0xff}, chart.Blue, color.RGBA{R: 0x1b, G: 0x33, B: 0x52, A: 0xff}}
+
+const chartWidth, chartHeight = 12 * vg.Inch, 4.6 * vg.Inch
+
+// IsChart reports whether data is the start of a picture of the size that Chart draws.
+func IsChart(data []byte) bool {
+	if size, err := png.DecodeConfig(bytes.NewReader(data)); err == nil {
+		return size.Width == int(chartWidth.Dots(vgimg.DefaultDPI)+0.5) && size.Height == int(chartHeight.Dots(vgimg.DefaultDPI)+0.5)
+	}
+	return bytes.Contains(data, fmt.Appendf(nil, "Plotinum VG -->\n<svg width=\"%.5gpt\" height=\"%.5gpt\"", chartWidth, chartHeight))
+}
 
 // ChartFormat returns "svg" or "png", by the file's name.
 func ChartFormat(path string) (string, error) {
@@ -45,7 +58,7 @@ func Chart(out io.Writer, path string, results []Result, options Options) error 
 	if err != nil {
 		return err
 	}
-	canvas, err := draw.NewFormattedCanvas(12*vg.Inch, 4.6*vg.Inch, format)
+	canvas, err := draw.NewFormattedCanvas(chartWidth, chartHeight, format)
 	if err != nil {
 		return err
 	}

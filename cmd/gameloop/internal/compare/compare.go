@@ -61,7 +61,7 @@ type Result struct {
 	Speed      float64 `json:"speed"` // game time over real time
 
 	// LoadDone is the units of work that the load got done in a second.
-	LoadDone float64 `json:"load_per_second,omitempty"`
+	LoadDone float64 `json:"load_per_second"`
 
 	*RoomFigures
 }

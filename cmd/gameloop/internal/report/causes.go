@@ -36,7 +36,10 @@ func (r *Report) describeParts() {
 	if d == nil {
 		return
 	}
-	r.DroppedMs = sum(d.Dropped)
+	r.DroppedMs, r.IdleFrames = sum(d.Dropped), d.IdleFrames
+	for _, span := range d.IdleSpans {
+		r.IdleMs += 1000 * (span.To - span.From)
+	}
 	r.Parts = []Part{{Name: causeTicks, times: d.Ticks}, {Name: causeDrawing, times: d.Draw}, {Name: causeWaiting, times: d.Wait}}
 	for _, phase := range d.Phases {
 		r.Parts = append(r.Parts, Part{Name: phase.Name, Phase: true, times: phase.Times})

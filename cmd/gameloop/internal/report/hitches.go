@@ -7,8 +7,10 @@ import (
 )
 
 const (
-	// stutterFactor is CapFrameX's.
+	// Both are CapFrameX's. In its average, a frame over spikeFactor times the one
+	// before counts as that one.
 	stutterFactor = 2.5
+	spikeFactor   = 3
 
 	// A hitch is a frame half as long again as those before it, so one missed
 	// refresh counts, and by enough milliseconds to be seen.
@@ -30,12 +32,36 @@ type Hitch struct {
 	Phase string `json:"phase,omitempty"`
 }
 
-// findHitches also works out the stutter share. Both compare each frame with a
-// trailing average over round(10 sqrt(mean)) frames.
-func (r *Report) findHitches() {
-	lengths := r.stream.Lengths
-	window := max(int(math.Round(10*math.Sqrt(r.TotalMs/float64(r.Frames)))), 1)
+// trailingFrames is how many frames a trailing average is taken over.
+func (r *Report) trailingFrames() int {
+	return max(int(math.Round(10*math.Sqrt(r.TotalMs/float64(r.Frames)))), 1)
+}
+
+// stutterPercent returns the share of time in frames far over the trailing average.
+func (r *Report) stutterPercent() float64 {
+	lengths, window := r.stream.Lengths, r.trailingFrames()
+	counted := func(i int) float64 {
+		if i > 0 && lengths[i] > spikeFactor*lengths[i-1] {
+			return lengths[i-1]
+		}
+		return lengths[i]
+	}
 	var trailing, stuttering float64
+	for i, length := range lengths {
+		if trailing += counted(i); i >= window {
+			trailing -= counted(i - window)
+		}
+		if length > stutterFactor*trailing/float64(min(i+1, window)) {
+			stuttering += length
+		}
+	}
+	return 100 * stuttering / r.TotalMs
+}
+
+// findHitches compares each frame with a trailing average.
+func (r *Report) findHitches() {
+	lengths, window := r.stream.Lengths, r.trailingFrames()
+	var trailing float64
 	r.eachFrame(func(i int, start float64) {
 		// A long frame among the first few must not hide the next.
 		length, usual := lengths[i], r.MedianMs
@@ -43,9 +69,7 @@ func (r *Report) findHitches() {
 			usual = trailing / float64(window)
 			trailing -= lengths[i-window]
 		}
-		if trailing += length; length > stutterFactor*trailing/float64(min(i+1, window)) {
-			stuttering += length
-		}
+		trailing += length
 		// Nor may one stall, by swelling the average for a while.
 		if usual > hitchFactor*r.MedianMs && i >= window && lengths[i-1] < usual {
 			usual = max(r.MedianMs, lengths[i-1])
@@ -55,7 +79,7 @@ func (r *Report) findHitches() {
 			r.keepIfWorst(Hitch{Frame: i, Seconds: start, Ms: length})
 		}
 	})
-	r.HitchCount, r.StutterPercent = len(r.hitches), 100*stuttering/r.TotalMs
+	r.HitchCount = len(r.hitches)
 	for i := range r.Hitches {
 		r.explain(&r.Hitches[i])
 	}

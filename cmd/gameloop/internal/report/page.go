@@ -7,9 +7,12 @@ import (
 	"html/template"
 	"io"
 	"regexp"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/plain"
 )
@@ -34,6 +37,13 @@ type pageFile struct {
 
 // Share is a part's mean as a percentage of the mean frame.
 func (f pageFile) Share(p Part) float64 { return min(100*p.MeanMs*float64(f.Frames)/f.TotalMs, 100) }
+
+// IsPage reports whether data is the start of what WriteHTML writes. Pages of earlier
+// releases must pass too, so the template has to keep its first lines.
+func IsPage(data []byte) bool {
+	start, _, _ := strings.Cut(pageSource, "{{")
+	return bytes.HasPrefix(data, []byte(start))
+}
 
 // WriteHTML writes one page that needs no script and no network.
 func WriteHTML(out io.Writer, reports []*Report) error {
@@ -68,10 +78,9 @@ func WriteHTML(out io.Writer, reports []*Report) error {
 var fontFamily = regexp.MustCompile(`font-family:[^;]*`)
 
 func svg(p *plot.Plot, width, height vg.Length) (string, error) {
-	canvas, err := p.WriterTo(width, height, "svg")
-	if err != nil {
-		return "", err
-	}
+	const margin = 8 // The plot leaves none, and a browser's font may be wider than it reckons.
+	canvas := vgsvg.New(width, height)
+	p.Draw(draw.Crop(draw.New(canvas), margin, -margin, margin, -margin))
 	var markup bytes.Buffer
 	if _, err := canvas.WriteTo(&markup); err != nil {
 		return "", err

@@ -8,8 +8,10 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/capture"
 	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/chart"
 	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/quantile"
 )
@@ -25,6 +27,7 @@ const (
 
 	distributionBins = 80
 	mostNines        = 5
+	timeLabels       = 20
 )
 
 var palette = [...]color.RGBA{
@@ -59,6 +62,7 @@ func (s scale) clamp(ms float64) float64 { return max(ms, s.least) }
 func (s scale) apply(axis *plot.Axis) {
 	axis.Min, axis.Max = s.least, s.most
 	if !s.logarithmic {
+		axis.Tick.Marker = chart.EvenTicks(8)
 		return
 	}
 	var values []float64
@@ -122,6 +126,7 @@ func addLine(p *plot.Plot, points plotter.XYs, ink color.Color) {
 
 func timeline(r *Report, ink color.Color, columns int, s scale) *plot.Plot {
 	p := chart.New("", "seconds", "frame time, ms")
+	p.X.Tick.Marker = chart.EvenTicks(timeLabels)
 	points, hitches := r.reduce(columns)
 	var line plotter.XYs
 	for i, point := range points {
@@ -137,12 +142,29 @@ func timeline(r *Report, ink color.Color, columns int, s scale) *plot.Plot {
 		p.Add(&plotter.Scatter{XYs: hitches, GlyphStyle: draw.GlyphStyle{Color: chart.Orange, Radius: 2.5, Shape: draw.CircleGlyph{}}})
 	}
 	s.apply(&p.Y)
+	if d := r.stream.Detail; d != nil && len(d.IdleSpans) > 0 {
+		p.X.Min, p.X.Max = min(p.X.Min, d.IdleSpans[0].From), max(p.X.Max, d.IdleSpans[len(d.IdleSpans)-1].To)
+		p.Add(shading(d.IdleSpans))
+	}
 	return p
+}
+
+// shading covers the spans that are left out of the figures, if they are wide enough to see.
+type shading []capture.Span
+
+func (s shading) Plot(c draw.Canvas, p *plot.Plot) {
+	x, _ := p.Transforms(&c)
+	for _, span := range s {
+		if left, right := x(span.From), x(span.To); right-left >= 2 {
+			c.FillPolygon(color.Gray{Y: 0xdd}, []vg.Point{{X: left, Y: c.Min.Y}, {X: right, Y: c.Min.Y}, {X: right, Y: c.Max.Y}, {X: left, Y: c.Max.Y}})
+		}
+	}
 }
 
 // distribution covers all but the extremes, which the other plots show.
 func distribution(reports []*Report) *plot.Plot {
 	p := chart.New("", "frame time, ms (without the extremes)", "% of frames")
+	p.X.Tick.Marker, p.Y.Tick.Marker = chart.EvenTicks(8), chart.EvenTicks(8)
 	from, to := math.Inf(1), 0.0
 	for _, r := range reports {
 		from, to = min(from, quantile.Of(r.sorted, 0.005)), max(to, min(quantile.Of(r.sorted, 0.995), 2*r.P90Ms))
@@ -180,7 +202,7 @@ func percentiles(reports []*Report, s scale) *plot.Plot {
 	for nines := 1; nines <= mostNines; nines++ {
 		ticks = append(ticks, plot.Tick{Value: float64(nines), Label: strconv.FormatFloat(100-math.Pow10(2-nines), 'f', max(nines-2, 0), 64)})
 	}
-	p.X.Tick.Marker, p.X.Max = ticks, p.X.Max*1.04 // Room for the last label.
+	p.X.Tick.Marker = ticks
 	s.apply(&p.Y)
 	return p
 }

@@ -38,9 +38,12 @@ type Report struct {
 	StutterPercent float64 `json:"stutter_percent"`
 
 	HitchCount   int           `json:"hitch_count"`
-	Hitches      []Hitch       `json:"hitches"`    // the worst, worst first
-	Parts        []Part        `json:"parts"`      // of our own recordings
-	DroppedMs    float64       `json:"dropped_ms"` // likewise
+	Hitches      []Hitch       `json:"hitches"`     // the worst, worst first
+	Parts        []Part        `json:"parts"`       // of our own recordings
+	DroppedMs    float64       `json:"dropped_ms"`  // likewise
+	IdleFrames   int           `json:"idle_frames"` // paused, held or in the background; in no other figure
+	IdleMs       float64       `json:"idle_ms"`
+	Generated    int           `json:"generated_frames"` // by a driver; likewise
 	OtherStreams []OtherStream `json:"other_streams"`
 	UnusedRows   int           `json:"unused_rows"`
 	Warnings     []string      `json:"warnings"`
@@ -84,10 +87,11 @@ func New(file string, c *capture.Capture, process string) (*Report, error) {
 		P90Ms: quantile.Of(sorted, 0.9), P95Ms: quantile.Of(sorted, 0.95), P99Ms: quantile.Of(sorted, 0.99), P999Ms: quantile.Of(sorted, 0.999),
 		Low1: lows(sorted, total, 100), Low01: lows(sorted, total, 1000),
 		Hitches: []Hitch{}, Parts: []Part{}, OtherStreams: []OtherStream{},
-		UnusedRows: c.Unused, Warnings: append([]string{}, c.Warnings...),
+		Generated: stream.Generated, UnusedRows: c.Unused, Warnings: append([]string{}, c.Warnings...),
 		stream: stream, sorted: sorted,
 	}
 	r.MinFPS, r.MaxFPS = fps(r.MaxMs), max(fps(sorted[firstPositive]), r.AvgFPS)
+	r.StutterPercent = r.stutterPercent()
 	r.describeParts()
 	r.findHitches()
 	for _, other := range c.Streams {
@@ -118,7 +122,7 @@ func sum[T float32 | float64](values []T) (total float64) {
 
 // lows describes the slowest one in so many.
 func lows(sorted []float64, total float64, oneIn int) Lows {
-	worst := sorted[len(sorted)-(len(sorted)+oneIn-1)/oneIn:]
+	worst := sorted[len(sorted)-len(sorted)/oneIn-1:] // as FrameView counts them
 	last := len(sorted) - 1
 	for filled := sorted[last]; last > 0 && filled < total/float64(oneIn); filled += sorted[last] {
 		last--

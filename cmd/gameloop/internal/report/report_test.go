@@ -66,6 +66,38 @@ func TestFiguresFollowTheirDefinitions(t *testing.T) {
 	}
 }
 
+func TestFiguresMatchTheToolsThatDefineThem(t *testing.T) {
+	near(t, "FrameView's low", reportOn("", strings.Repeat("10\n", 197)+"20\n30\n40\n", "").Low1.Average, 1000.0/30)
+	near(t, "CapFrameX's stutter", reportOn("", strings.Repeat(strings.Repeat("16.667\n", 9)+"50.5\n", 100), "").StutterPercent, 100*50.5/(9*16.667+50.5))
+}
+
+func TestIdleAndGeneratedFramesAreReportedApart(t *testing.T) {
+	text := "GameloopFormat,Last,RowsLost,MsDropped,MsInTicks,MsInDraw,MsInWait,MsLate,MsGCCPU,TimeInSeconds,MsBetweenPresents,State\n"
+	for _, row := range []string{"0.01,10,playing", "0.11,100,paused", "0.21,100,held", "0.22,10,playing", "1.22,1000,background"} {
+		text += "2,1,0,0,0,0,0,0,0," + row + "\n"
+	}
+	menus := reportOn("", text, "")
+	generated := reportOn("", "Application,FrameType,MsBetweenPresents\n"+strings.Repeat("a,AMD AFMF,20\na,Application,20\n", 50), "")
+	if menus.Frames != 2 || menus.P99Ms != 10 || generated.Frames != 50 || generated.TotalMs != 1000 {
+		t.Errorf("got %+v and %+v", menus, generated)
+	}
+	for _, write := range []func(io.Writer, []*Report) error{WriteText, WriteHTML} {
+		if out := render(write, menus, generated); !strings.Contains(out, "3 frames in 1.20 s were paused") || !strings.Contains(out, "50 frames were generated") {
+			t.Errorf("they are not mentioned in:\n%.2000s", out)
+		}
+	}
+}
+
+func TestTheTimeAxisHasEnoughLabels(t *testing.T) {
+	for _, frames := range []int{3, 70, 1234, 99_000} {
+		r := reportOn("", strings.Repeat("16\n", frames), "")
+		axis := timeline(r, colorOf(0), mostColumns, scaleOf([]*Report{r})).X
+		if n := len(axis.Tick.Marker.Ticks(axis.Min, axis.Max)); n < 8 || n > 21 {
+			t.Errorf("%d frames get %d labels", frames, n)
+		}
+	}
+}
+
 func TestOneStallHidesNoHitchAfterIt(t *testing.T) {
 	calm := strings.Repeat("16\n", 100)
 	if r := reportOn("", calm+"5000\n16\n16\n50\n"+calm, ""); r.HitchCount != 2 {
@@ -174,7 +206,7 @@ func TestThresholds(t *testing.T) {
 		t.Error(err)
 	}
 	for _, broken := range []Thresholds{
-		{MaxP99: duration(10 * time.Millisecond)}, {MaxFrame: duration(0)}, {MinFPS: number(91)}, {MinLow: number(10)}, {MaxStutter: number(0)},
+		{MaxP99: duration(10 * time.Millisecond)}, {MaxFrame: duration(0)}, {MinFPS: number(91)}, {MinLow: number(17)}, {MaxStutter: number(0)},
 	} {
 		if err := broken.Check(reports); !errors.Is(err, ErrThreshold) {
 			t.Errorf("%+v gave %v", broken, err)

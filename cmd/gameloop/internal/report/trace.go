@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,12 +14,19 @@ const (
 	firstPhaseTrack
 )
 
+const traceStart = `{"displayTimeUnit":"ms","traceEvents":[`
+
+// IsTrace reports whether data is the start of what WriteTrace writes.
+func IsTrace(data []byte) bool {
+	return bytes.HasPrefix(data, []byte(traceStart+"\n"+`{"ph":"M","pid":1,"tid":0,"name":"process_name",`))
+}
+
 // WriteTrace writes Chrome's trace format, which Perfetto opens. Each file is a
 // process. A recording keeps how long each part of a frame took but not when it
 // ran, so parts are drawn from the frame's start.
 func WriteTrace(out io.Writer, reports []*Report) error {
 	t := tracer{out: out}
-	t.printf(`{"displayTimeUnit":"ms","traceEvents":[`)
+	t.printf(traceStart)
 	for i, r := range reports {
 		t.pid = i + 1
 		t.report(r)
