@@ -68,7 +68,7 @@ func source(name string) string {
 // build returns the path of a program. The environment is NAME=value words for the compiler.
 func build(tb testing.TB, name string, environment ...string) string {
 	tb.Helper()
-	path := filepath.Join(programs, strings.Join(environment, ""), name)
+	path := filepath.Join(programs, strings.Join(environment, ""), filepath.Base(name))
 	if _, err := os.Stat(path); err != nil {
 		output(tb, source(name), append(environment, "go", "build", "-o", path)...)
 	}

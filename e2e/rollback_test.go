@@ -36,7 +36,7 @@ func TestRollbackPlayersAgree(t *testing.T) {
 		})
 		d.run("xdotool", "keyup", key)
 	}
-	players[0].shows("rollback", blue)
+	players[1].shows("rollback", blue)
 	var settled [2]string
 	for i, w := range players {
 		w.do("windowactivate", "--sync")

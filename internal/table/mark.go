@@ -80,7 +80,9 @@ func (m *Mark) Parse(cell string) (float64, error) {
 }
 
 // isPlain rules out what else Go reads as a float: "Inf", "0x10" and "1_000".
-func isPlain(number string) bool { return strings.TrimLeft(number, "0123456789.+-eE") == "" }
+func isPlain(number string) bool {
+	return !strings.ContainsFunc(number, func(r rune) bool { return (r < '0' || r > '9') && !strings.ContainsRune(".+-eE", r) })
+}
 
 // respell returns a number in Go's spelling, or something that is not plain.
 func (m Mark) respell(cell string) string {

@@ -23,12 +23,13 @@ func newSplitter(separator rune) *splitter {
 	s := &splitter{buffer: bufio.NewReader(nil)}
 	s.csv = csv.NewReader(s.buffer)
 	s.csv.Comma, s.csv.FieldsPerRecord, s.csv.ReuseRecord = separator, -1, true
-	s.csv.TrimLeadingSpace = separator != '\t' // It would take a tab for padding.
 	return s
 }
 
 // split returns cells that are good until the next call.
 func (s *splitter) split(line []byte) ([]string, error) {
+	// Only before a quote does padding matter. Trimming is slow, and takes a tab for padding.
+	s.csv.TrimLeadingSpace = s.csv.Comma != '\t' && bytes.IndexByte(line, '"') >= 0
 	cells, err := s.read(line, false)
 	if errors.Is(err, csv.ErrBareQuote) {
 		cells, err = s.read(line, true) // Such as the inches of a monitor.

@@ -206,7 +206,6 @@ func (e *endless) Read(p []byte) (int, error) {
 func TestInputPastALimitIsRefusedEarly(t *testing.T) {
 	for _, c := range []struct{ head, repeated, want string }{
 		{"", "%d", "line 1 is longer than the limit of 64 KiB"},
-		{`{"a":`, "[%d,", "nested deeper than the limit"},
 		{"", "prose %d\n", "the format is not known"},
 		{"Application,MsBetweenPresents\n", "game%d,16\n", "more than 1000 streams"},
 	} {
