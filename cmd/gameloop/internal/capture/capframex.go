@@ -68,7 +68,9 @@ func (c *Capture) readCapFrameXJSON(r io.Reader) error {
 	if err := json.Unmarshal(data, &session); err != nil {
 		return describeJSONError(err, len(data))
 	}
-	runtime.GC() // So that the frames take the place of the text.
+	// The frames take the place of the text, and the report that of the session.
+	runtime.GC()
+	defer runtime.GC()
 	if session.Runs == nil {
 		return errors.New("this JSON is not a CapFrameX capture: it has no Runs")
 	}

@@ -80,7 +80,7 @@ func Read(r io.Reader) (*Capture, error) {
 	c.Warnings = append(c.Warnings, warnings...)
 	c.Streams = slices.DeleteFunc(c.Streams, func(s *Stream) bool { return len(s.Lengths) == 0 })
 	if len(c.Streams) == 0 {
-		return nil, errors.New("the loop was paused, held or in the background in every frame")
+		return nil, errors.New(strings.Join(append([]string{"the loop was paused, held or in the background in every frame"}, warnings...), "; "))
 	}
 	slices.SortStableFunc(c.Streams, func(a, b *Stream) int { return cmp.Compare(len(b.Lengths), len(a.Lengths)) })
 	return c, nil
