@@ -26,7 +26,7 @@ linters:
       - path: _test\.go
         text: "dot-imports|empty-block|ST1001"
       # Spinning is the point of these loops.
-      - path: internal/(compare|demo)/
+      - path: cmd/gameloop/internal/(compare|demo)/
         text: empty-block
 formatters:
   enable:

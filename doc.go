@@ -28,6 +28,9 @@
 //
 // Set [Config].VSync when the host waits for the display.
 //
+// [Loop.SeekTick], [Loop.HoldBefore], [Loop.SetCatchUp] and [Loop.Follow] steer the
+// ticks, for saved games, sound and networks.
+//
 // # What it promises
 //
 // Rates are exact fractions, so nothing drifts. Time lost to a stall is caught

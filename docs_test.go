@@ -32,14 +32,14 @@ func TestDocsAreCompiledAndLinked(t *testing.T) {
 		t.Skip("the examples module is not part of a download of this one")
 	}
 
-	blocks := 0
+	blocks, goBlock := 0, regexp.MustCompile("(?s)```go\r?\n(.*?)```")
 	for name, page := range pages {
-		for _, block := range regexp.MustCompile("(?s)```go\r?\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		for _, block := range goBlock.FindAllStringSubmatch(page, -1) {
 			if blocks++; !strings.Contains(compiled.String(), squeeze(block[1])) {
 				t.Errorf("%s has code that no example compiles:\n%s", name, block[1])
 			}
 		}
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllStringSubmatch(page, -1) {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllStringSubmatch(goBlock.ReplaceAllString(page, ""), -1) {
 			if _, err := fs.Stat(project, path.Join(path.Dir(name), link[1])); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}

@@ -35,7 +35,7 @@ type Stats struct {
 	Locked      bool
 
 	// DisplaySpeed is 1, or under [Config].DisplayLock the game time that
-	// passes in a second of real time: the ratio by which to resample audio.
+	// passes in a second of real time. Package audiosync allows for it.
 	DisplaySpeed float64
 }
 

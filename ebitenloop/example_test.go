@@ -31,12 +31,26 @@ func (g *game) Draw(screen *ebiten.Image, frame gameloop.Frame) {
 
 func (*game) Layout(int, int) (int, int) { return 320, 240 }
 
-func Example() {
+func ExampleRun() {
 	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(30)})
 	if err != nil {
 		log.Fatal(err)
 	}
 	if err := ebitenloop.Run(context.Background(), loop, &game{speed: 50}, ebitenloop.Config{}); err != nil {
+		log.Fatal(err)
+	}
+}
+
+type plainGame struct{}
+
+func (*plainGame) Update() error              { return nil }
+func (*plainGame) Draw(*ebiten.Image)         {}
+func (*plainGame) Layout(int, int) (int, int) { return 320, 240 }
+
+func ExampleWrap() {
+	game := new(plainGame) // any ebiten.Game
+	err := ebiten.RunGame(ebitenloop.Wrap(game))
+	if err != nil {
 		log.Fatal(err)
 	}
 }

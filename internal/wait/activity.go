@@ -7,12 +7,19 @@ import "time"
 const activityMemory = 100 * time.Millisecond
 
 // An activity is how many Ps the rest of the process keeps busy during a sleeper's sleeps.
-type activity float64
+type activity struct {
+	busyPs  float64
+	watched time.Duration // up to activityMemory, so that the first sleeps count in full
+}
 
 // learn takes the CPU time that the process used in a sleep of this length.
 func (a *activity) learn(used, length time.Duration) {
-	*a += activity((float64(used) - float64(*a)*float64(length)) / float64(length+activityMemory))
+	a.busyPs += (float64(used) - a.busyPs*float64(length)) / float64(length+max(a.watched, time.Millisecond))
+	a.watched = min(a.watched+length, activityMemory)
 }
 
 // idlePs returns how many of procs have no work.
-func (a activity) idlePs(procs int) int { return procs - int(a+0.5) }
+func (a *activity) idlePs(procs int) int { return procs - int(a.busyPs+0.5) }
+
+// fills reports whether a P is hardly ever idle, as it still is between garbage collections.
+func (a *activity) fills(procs int) bool { return a.busyPs > float64(procs)-0.2 }

@@ -28,7 +28,7 @@ type timerfd struct {
 	rung     *atomic.Bool
 	armed    bool
 	err      error
-	deadline bool
+	deadline bool // is set, and the timer is left for ring
 }
 
 func openSystemAlarm() (alarm, error) {
@@ -62,7 +62,8 @@ func checkPollerCanStart(fd int) error {
 
 func (t *timerfd) sleep(d time.Duration, rung *atomic.Bool, crowded bool) error {
 	// With every P busy, the runtime polls descriptors only every 10 ms, but
-	// runs its own timers at each switch of goroutine. So race the two.
+	// runs its own timers at each switch of goroutine. So use one of those: a goroutine
+	// that the poller wakes would wait its turn behind the busy ones.
 	if crowded || t.deadline {
 		var deadline time.Time
 		if crowded {
@@ -86,7 +87,10 @@ func (t *timerfd) armOrFinish(uintptr) bool {
 	if t.armed {
 		return true
 	}
-	t.armed, t.err = true, t.arm(t.length)
+	t.armed = true
+	if !t.deadline {
+		t.err = t.arm(t.length)
+	}
 	return t.err != nil || t.rung.Load()
 }
 

@@ -42,7 +42,7 @@ type plan struct {
 func choose(r Request, c conditions) plan {
 	p := plan{spin: r.Spin, end: exact.AddClamped(r.Deadline, min(c.sidestep, r.Leeway))}
 	idle := c.activity.idlePs(c.procs)
-	p.crowded = idle <= 0
+	p.crowded = c.activity.fills(c.procs)
 	if !c.canHold {
 		p.spin.lead, p.spin.keepP = nil, false
 	}

@@ -189,8 +189,8 @@ func TestSystemTimerWorksAndCanBeReopened(t *testing.T) {
 		a.close()
 	}
 	s := NewSleeper()
-	for _, busy := range []activity{0, 1e9, 0} {
-		s.activity = busy
+	for _, busy := range []float64{0, 1e9, 0} {
+		s.activity.busyPs = busy
 		sleepsFully(t, s, 10)
 		s.Wake()
 		s.nap(time.Hour, busy > 0)

@@ -1,0 +1,71 @@
+package gameloop_test
+
+import (
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/gameloop-go/gameloop"
+)
+
+func ExampleLoop_SeekTick() {
+	ctx, loop := forFrames(3, gameloop.Config{})
+	saved := struct {
+		World    string
+		NextTick int64 // from loop.NextTick()
+	}{"level 2", 4200}
+	var world string
+
+	world = saved.World
+	if err := loop.SeekTick(saved.NextTick); err != nil {
+		log.Fatal(err)
+	}
+	for range loop.Frames(ctx) {
+		for tick := range loop.Ticks() {
+			fmt.Println(world, tick.Index, tick.Time)
+		}
+	}
+	// Output:
+	// level 2 4200 1m10.016666666s
+	// level 2 4201 1m10.033333333s
+}
+
+// Hit-stop: the picture freezes for 100 ms on the tick in which a blow lands.
+func ExampleLoop_HoldBefore() {
+	ctx, loop := forFrames(12, gameloop.Config{})
+	blowLands := func(tick gameloop.Tick) bool {
+		fmt.Print(tick.Index, "@", loop.Now().Milliseconds(), " ")
+		return tick.Index == 1
+	}
+
+	var freeze time.Duration
+	for frame := range loop.Frames(ctx) {
+		if frame.Held && !loop.Paused() {
+			if freeze -= frame.RealDelta; freeze <= 0 {
+				loop.ReleaseHold()
+			}
+		}
+		for tick := range loop.Ticks() {
+			if blowLands(tick) {
+				loop.HoldBefore(tick.Index + 1)
+				freeze = 100 * time.Millisecond
+			}
+		}
+	}
+	// Output: 0@16 1@33 2@150 3@166 4@183
+}
+
+func ExampleLoop_Follow() {
+	ctx, loop := forFrames(600, gameloop.Config{})
+	video := func() time.Duration { return loop.Now() + loop.Now()/100 } // 1% fast
+	var last gameloop.Frame
+	for last = range loop.Frames(ctx) {
+		if err := loop.Follow(gameloop.Target{Time: video(), At: loop.Now()}); err != nil {
+			log.Fatal(err)
+		}
+		for range loop.Ticks() {
+		}
+	}
+	fmt.Println((video() - last.Time).Abs() < 3*time.Millisecond)
+	// Output: true
+}
