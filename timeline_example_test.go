@@ -14,7 +14,8 @@ func ExampleLoop_SeekTick() {
 		World    string
 		NextTick int64 // from loop.NextTick()
 	}{"level 2", 4200}
-	var world string
+	world := "level 1"
+	fmt.Println(world)
 
 	world = saved.World
 	if err := loop.SeekTick(saved.NextTick); err != nil {
@@ -26,6 +27,7 @@ func ExampleLoop_SeekTick() {
 		}
 	}
 	// Output:
+	// level 1
 	// level 2 4200 1m10.016666666s
 	// level 2 4201 1m10.033333333s
 }

@@ -179,4 +179,3 @@ func TestNothingAllocates(t *testing.T) {
 		t.Errorf("%v allocations", allocations)
 	}
 }
-

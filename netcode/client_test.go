@@ -115,14 +115,14 @@ func TestClientAllowsForFramesThatDoNotWaitForTicks(t *testing.T) {
 	}
 }
 
-// nonsense returns a message with random bytes, or with some of those of real.
-func nonsense[M any](random *rand.Rand, real M) M {
-	data := must(binary.Append(nil, binary.LittleEndian, real))
+// nonsense returns message with a few of its bytes, or most, made random.
+func nonsense[M any](random *rand.Rand, message M) M {
+	data := must(binary.Append(nil, binary.LittleEndian, message))
 	for range 1 << random.IntN(6) {
 		data[random.IntN(len(data))] = byte(random.Uint32())
 	}
-	must(0, binary.Read(bytes.NewReader(data), binary.LittleEndian, &real))
-	return real
+	must(0, binary.Read(bytes.NewReader(data), binary.LittleEndian, &message))
+	return message
 }
 
 func TestNonsenseDoesNoLastingHarm(t *testing.T) {

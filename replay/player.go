@@ -82,7 +82,7 @@ func (p *Player[I]) checkNext() (err error) {
 		return err
 	}
 	if err := p.codec.decode(p.track.last, &p.input); err != nil {
-		return fmt.Errorf("the input of tick %d is not of type %v: %.200q", p.End(), reflect.TypeFor[I](), err)
+		return fmt.Errorf("the input of tick %d is not of type %v: %.200q", p.End(), reflect.TypeFor[I](), err.Error())
 	}
 	return nil
 }

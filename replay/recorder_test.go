@@ -23,7 +23,7 @@ func refusal[I any]() error {
 
 func TestTypesThatWouldLoseInputAreRefused(t *testing.T) {
 	type tree struct{ Kids []tree }
-	type hidden struct{ jump bool }
+	type hidden struct{ jump bool } //nolint:unused // Only its type is looked at.
 	wantError(t, refusal[hidden](), "field jump")
 	wantError(t, refusal[map[string][]*hidden](), "field jump")
 	wantError(t, refusal[struct{ Keys input.Buttons[int] }](), "not exported")

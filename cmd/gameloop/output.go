@@ -36,7 +36,7 @@ func checkOutput(flag, path string, isOurs func(start []byte) bool) error {
 // readStart returns nothing for a file that is not there, or a device or a pipe.
 func readStart(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil, nil //nolint:nilerr // There is nothing to lose.
+		return nil, nil
 	}
 	file, err := os.Open(path)
 	if err != nil {

@@ -21,9 +21,9 @@ type Change[B comparable] struct {
 }
 
 // An Owner gives a Tick to the type that embeds it, and adds nothing to its API.
-type Owner[B comparable] struct{ tick Tick[B] }
+type Owner[B comparable] struct{ tick Tick[B] } //nolint:unused // The linter does not follow a generic interface.
 
-func (o *Owner[B]) owned() *Tick[B] { return &o.tick }
+func (o *Owner[B]) owned() *Tick[B] { return &o.tick } //nolint:unused // Likewise.
 
 // Of returns the Tick of a type that embeds an Owner.
 func Of[B comparable](owner interface{ owned() *Tick[B] }) *Tick[B] { return owner.owned() }

@@ -133,7 +133,7 @@ func (s *Stepper) Settle(stepping bool) (dropped time.Duration) {
 }
 
 // rewind sets game time back to the last tick consumed plus the progress.
-func (s *Stepper) rewind() (real time.Duration) {
+func (s *Stepper) rewind() (lost time.Duration) {
 	if s.progress.Whole < 0 {
 		s.progress = exact.Duration{}
 	}

@@ -9,8 +9,9 @@ import (
 
 // The field, in pixels.
 const (
-	Width, Height = 480, 320
-	Radius        = 10
+	Width  = 480
+	Height = 320
+	Radius = 10
 
 	speed = 160 // pixels a second
 )

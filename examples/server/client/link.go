@@ -45,7 +45,7 @@ func (l *link) run(url string, receive func(arena.ToClient)) {
 func (l *link) connect(url string, receive func(arena.ToClient)) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	conn, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // Dial closes it.
+	conn, _, err := websocket.Dial(ctx, url, nil)
 	if err != nil {
 		return err
 	}

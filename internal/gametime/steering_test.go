@@ -1,0 +1,73 @@
+package gametime
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/exact"
+)
+
+func TestGateLetsTicksThrough(t *testing.T) {
+	const step = 10 * time.Millisecond
+	owing := Limits{HoldBefore: NoHold, MostTicks: 2, MostOwed: 5 * step}
+	var g Gate
+	next := int64(0)
+	for i, c := range []struct {
+		due    int64
+		limits Limits
+		ticks  int64
+		lost   time.Duration
+		held   bool
+	}{
+		{due: 10, limits: owing, ticks: 2, lost: 3 * step},
+		{due: 1, limits: owing, ticks: 2},
+		{due: 1, limits: Limits{HoldBefore: 5, MostTicks: 2, MostOwed: 5 * step}, ticks: 1, held: true},
+		{due: 0, limits: Limits{HoldBefore: 5}, held: true},
+		{due: 9, limits: Limits{HoldBefore: 2}, held: true},
+		{due: 1, limits: Limits{HoldBefore: 6}, ticks: 1, held: true},
+		{due: 1, limits: Limits{HoldBefore: 8}, ticks: 1},
+		{due: 1, limits: Limits{HoldBefore: 8}, ticks: 1},
+	} {
+		ticks, lost := g.Admit(Arrival{First: next, Ticks: c.due, Step: exact.Of(step), MayRepay: true}, c.limits)
+		if next += ticks; ticks != c.ticks || lost != c.lost || g.Held() != c.held {
+			t.Errorf("frame %d: %d ticks, %v lost, held %v", i, ticks, lost, g.Held())
+		}
+	}
+}
+
+func TestFollowerSlewsHarderTheFurtherOffAndNeverOvershoots(t *testing.T) {
+	const frame = 1e7
+	for behind, want := range map[float64]float64{0: 0, 1e6: 0.004, -5e6: -0.06, 1e8: 0.1} {
+		var f Follower
+		f.Aim(behind, frame, 0.1)
+		delta := f.DeltaFor(frame)
+		if got := f.Correction(frame) / frame; math.Abs(got-want) > 1e-9 || f.Correction(1e12) != behind || math.Abs(delta+f.Correction(delta)-frame) > 1e-3 {
+			t.Errorf("%v behind: a slew of %v, want %v", behind, got, want)
+		}
+	}
+}
+
+func TestFollowerCrossesAnEdgeOnlyWhenTheOtherClockInsists(t *testing.T) {
+	const step = 1e7
+	crosses := func(behind float64, frames int) bool {
+		var f Follower
+		for range frames {
+			f.Aim(behind, step, 0.1)
+		}
+		return f.EvenCorrection(step, 0, step) < 0
+	}
+	if crosses(-2e6, 49) || crosses(-1e5, 1000) || !crosses(-2e6, 50) || !crosses(-6e6, 1) {
+		t.Error("it takes half a tick of error, or some for half a second")
+	}
+}
+
+func TestJumpToLandsOnTheTime(t *testing.T) {
+	s := NewStepper()
+	s.Configure(Settings{Step: exact.Duration{Whole: 16_666_666, Fraction: math.MaxUint64/3*2 + 1}})
+	for _, to := range []time.Duration{0, 16_666_665, 50 * time.Millisecond, 900 * 24 * time.Hour} {
+		if s.JumpTo(to); s.Time() != to || s.Pending() != 0 || s.Alpha() >= 1 {
+			t.Errorf("%v: landed on %v, with an Alpha of %v", to, s.Time(), s.Alpha())
+		}
+	}
+}
