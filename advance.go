@@ -57,10 +57,11 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
 	l.frame.Index++
 	l.frame.RealDelta = max(call.Elapsed, 0)
 	l.stopwatch.Lap(now, l.frame.RealDelta, wait.Length, len(l.observers) > 0)
-	commands := l.commands.take(call.Elapsed < 0)
-	l.ended = ending{late: wait.LateOr(call.Late), paused: l.flow.Paused || commands.resumed, held: l.frame.Held, background: l.background.take()}
+	asked := l.commands.take(call.Elapsed < 0)
+	paused := l.flow.Paused || asked.resumed
+	l.ended = ending{late: wait.LateOr(call.Late), paused: paused, held: l.frame.Held, background: l.background.take()}
 	var passed exact.Duration
-	if commands.resync {
+	if asked.resync {
 		l.forgetPast(now)
 	} else {
 		passed = l.pacer.Begin(call, wait, refresh)
@@ -69,7 +70,7 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
 	// Stall limit, then pause.
 	period := l.pacer.Period()
 	passed, l.frame.Dropped = l.flow.LimitStall(passed, call.Planned, l.stepper.Burst(passed.Whole, call.Planned, period.Whole))
-	if l.ended.paused {
+	if paused {
 		passed, l.frame.Dropped = l.flow.SkipPause(passed, period), 0
 	}
 	behind := l.frame.Dropped > 0 || l.pacer.Overran(call.Late, passed.Whole, l.stepper.Step().Whole, refresh)
@@ -77,28 +78,29 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
 	// Keep or give up the ticks that the last frame left, and take on a new tick rate.
 	untaken := l.stepper.Pending()
 	l.frame.Jumped = false
-	if commands.seek.wanted {
-		l.seek(commands.seek.index)
+	if asked.seek.wanted {
+		l.seek(asked.seek.index)
 		passed, l.frame.Dropped = exact.Duration{}, 0
 	} else if l.steering != nil {
 		l.keepUntaken()
 	}
 	if l.stepper.Unsettled() {
-		l.frame.Dropped = exact.AddClamped(l.frame.Dropped, l.stepper.Settle(commands.steps > 0))
+		frozen := l.flow.Paused && asked.steps == 0 || l.frame.Held && l.atBarrier()
+		l.frame.Dropped = exact.AddClamped(l.frame.Dropped, l.stepper.Settle(frozen))
 	}
 
 	// Cadence, speed, following.
-	if l.pacer.VSync() && !commands.resync && !commands.seek.wanted {
+	if l.pacer.VSync() && !asked.resync && !asked.seek.wanted {
 		passed = l.keepCadence(passed, l.pacer.FollowDisplay(wait, refresh, l.smoothing.rhythm.Offset()))
 	}
-	delta, moving := l.flow.ApplySpeed(passed), !l.flow.Paused && !commands.resync && !commands.seek.wanted
+	delta, moving := l.flow.ApplySpeed(passed), !l.flow.Paused && !asked.resync && !asked.seek.wanted
 	if l.steering != nil {
 		delta = l.follow(delta, moving)
 	}
 
-	// Ticks and alpha.
+	// Ticks, the gate, and alpha. At equal rates, the next tick then sets the next deadline.
 	l.frame.Delta = l.stepper.Add(delta, gametime.Advance{
-		Now: now, Speed: l.flow.Speed, Rounded: l.pacer.VSync() || l.pacer.Capped(), Single: commands.runsStep(),
+		Now: now, Speed: l.flow.Speed, Rounded: l.pacer.VSync() || l.pacer.Capped(), Single: asked.runsStep(),
 	})
 	if l.steering != nil {
 		l.admitTicks(moving)
@@ -117,7 +119,7 @@ func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
 		Variable: l.stepper.Variable(), Ticks: l.stepper.Pending(),
 	})
 	l.meter.Count(l.frame.Dropped)
-	if !commands.resync {
+	if !asked.resync {
 		l.meter.Add(l.stopwatch.Finished(), l.stepper.Pending()-untaken)
 	}
 	return true
@@ -155,7 +157,7 @@ func (l *Loop) keepCadence(passed exact.Duration, frames smooth.Frames) exact.Du
 func (l *Loop) beginFirstFrame(now time.Duration) {
 	l.started, l.commands.resync = true, false
 	l.forgetPast(now)
-	l.stepper.Settle(true)
+	l.stepper.Settle(false)
 	if l.commands.seek.wanted {
 		l.commands.seek.wanted = false
 		l.seek(l.commands.seek.index)

@@ -14,7 +14,7 @@ type seekCommand struct {
 }
 
 // take returns the commands as they stand, and leaves the steps that must wait.
-// A frame runs one step, unless it forgets the past.
+// A frame runs one step, unless it forgets the past or seeks.
 func (c *commands) take(clockWentBack bool) commands {
 	taken := *c
 	taken.resync = c.resync || clockWentBack
@@ -25,7 +25,7 @@ func (c *commands) take(clockWentBack bool) commands {
 	return taken
 }
 
-func (c commands) runsStep() bool { return c.steps > 0 && !c.resync }
+func (c commands) runsStep() bool { return c.steps > 0 && !c.resync && !c.seek.wanted }
 
 // Pause stops game time. Frames keep coming, at no more than 60 a second from
 // [Loop.Next], so that events are still handled. Called during a tick, it ends

@@ -15,7 +15,7 @@ func TestFollowSlewsWithinItsLimit(t *testing.T) {
 		for _, ahead := range []time.Duration{150 * ms, -150 * ms} {
 			r := newRig(t, config)
 			r.run(time.Second, 0)
-			must(t, r.Follow(Target{Time: time.Second + ahead, At: time.Second, MaxSlew: 0.05}))
+			must(t, r.Follow(Target{GameTime: time.Second + ahead, ClockTime: time.Second, MaxSlew: 0.05}))
 			for frame := range r.clock.Run(r.Loop, 10*time.Second) {
 				r.take(frame)
 				near(t, "the speed", float64(frame.Delta)/float64(frame.RealDelta), 1, 0.05001)
@@ -30,7 +30,7 @@ func TestFollowSlewsWithinItsLimit(t *testing.T) {
 func TestFollowJumpsAndSaysSo(t *testing.T) {
 	r := started(t, Config{TickRate: Hz(100), FrameRate: Hz(50)})
 	for _, to := range []time.Duration{time.Hour + 3*ms, 3 * ms} {
-		must(t, r.Follow(Target{Time: to, At: r.Due()}))
+		must(t, r.Follow(Target{GameTime: to, ClockTime: r.Due()}))
 		equal(t, "ticks", r.next(), 0)
 		equal(t, "the frame", r.frame, Frame{Index: r.frame.Index, RealDelta: 20 * ms, Time: to, Alpha: 0.3, Jumped: true})
 		equal(t, "NextTick", r.NextTick(), int64(to/(10*ms)))
@@ -38,15 +38,31 @@ func TestFollowJumpsAndSaysSo(t *testing.T) {
 		equal(t, "the tick", unplaced(r.tick), Hz(100).Tick(int64(to/(10*ms))+1))
 		equal(t, "Jumped", r.frame.Jumped, false)
 	}
-	must(t, r.Follow(Target{At: r.Now() + time.Hour, JumpBeyond: ms}))
+	must(t, r.Follow(Target{ClockTime: r.Now() + time.Hour, JumpBeyond: ms}))
 	r.next()
-	equal(t, "Time before the target begins", r.frame.Time, 0)
+	for range 100 {
+		r.next()
+		equal(t, "the frame before the target begins", r.frame, Frame{Index: r.frame.Index, RealDelta: 20 * ms})
+	}
+}
+
+func TestFollowNeverJumpsPastAHoldNorRushesAfterOne(t *testing.T) {
+	r := started(t, Config{})
+	r.HoldBefore(10)
+	must(t, r.Follow(Target{GameTime: time.Hour}))
+	for frame := range r.clock.Run(r.Loop, 2*time.Second) {
+		if r.take(frame); frame.Index%5 == 4 {
+			r.HoldBefore(r.NextTick() + 2)
+		}
+		equal(t, "NextTick", r.NextTick(), int64(r.ticks))
+		near(t, "the frame's length", frame.RealDelta, 16*ms, 3*ms)
+	}
 }
 
 func TestFollowRestsWhilePausedHeldOrEnded(t *testing.T) {
 	for _, stop := range []func(*Loop){(*Loop).Pause, (*Loop).Unfollow, func(l *Loop) { l.HoldBefore(0) }} {
 		r := started(t, Config{})
-		must(t, r.Follow(Target{Time: 100 * ms}))
+		must(t, r.Follow(Target{GameTime: 100 * ms}))
 		stop(r.Loop)
 		for frame := range r.clock.Run(r.Loop, time.Second) {
 			r.take(frame)
@@ -85,7 +101,7 @@ func TestFollowingKeepsFramesEven(t *testing.T) {
 		uneven, before := 0, 0
 		for frame := range r.clock.Run(r.Loop, 55*time.Second) {
 			noise := (random.Float64()*4 - 2) * float64(ms)
-			must(t, r.Follow(Target{Time: time.Duration(max(float64(r.Now())*(1+c.ppm/1e6)+noise, 0)), At: r.Now()}))
+			must(t, r.Follow(Target{GameTime: time.Duration(max(float64(r.Now())*(1+c.ppm/1e6)+noise, 0)), ClockTime: r.Now()}))
 			ticks := r.take(frame)
 			if frame.Index > 10 && (c.hz <= 60 && ticks != int(60/c.hz) || c.hz == 120 && ticks+before != 1) {
 				uneven++
@@ -103,7 +119,7 @@ func TestASteeredFrameAllocatesNothing(t *testing.T) {
 	r := started(t, Config{})
 	must(t, r.SetCatchUp(3, time.Second))
 	equal(t, "allocations", testing.AllocsPerRun(100, func() {
-		_ = r.Follow(Target{Time: r.Now() + ms, At: r.Now()})
+		_ = r.Follow(Target{GameTime: r.Now() + ms, ClockTime: r.Now()})
 		r.HoldBefore(r.NextTick() + int64(r.frames%2))
 		r.Position(r.Now())
 		r.next()

@@ -6,7 +6,7 @@ import "time"
 //
 // Time is that of the simulation, so ticks that were not taken come off it: it
 // stands still on a screen that ignores [Loop.Ticks], and steps back after a
-// break. Animate menus by summing RealDelta, which also runs in a pause.
+// break or a rise in tick rate. Animate menus by summing RealDelta, which also runs in a pause.
 type Frame struct {
 	_ struct{}
 
@@ -55,6 +55,6 @@ type Timing struct {
 	WaitTime time.Duration // inside [Loop.Next], or after BeginWait
 	Late     time.Duration // how late the wake-up that ended it was; zero in the background
 
-	// Each is set if it was so for any of the frame. See [Loop.SetBackground].
+	// Each is set if it was so for any of the frame. See [Loop.MarkBackground].
 	Paused, Held, Background bool
 }

@@ -14,9 +14,10 @@ import (
 
 // A Loop paces frames and ticks. Make one with [New]; it needs no closing.
 //
-// One goroutine at a time drives it, with Frames, Next, AdvanceTo, Ticks and
-// Due. Any goroutine may call its other methods, also from inside a frame or a
-// tick. Changes apply from the next frame.
+// One goroutine at a time drives it, with Frames, Next, AdvanceTo, Ticks, Due,
+// TimeLeft, BeginWait and ReportTicks. Any goroutine may call its other methods,
+// also from inside a frame or a tick. Changes apply from the next frame, except
+// that Pause, SeekTick and HoldBefore can also end this one's ticks.
 type Loop struct {
 	// What every frame uses comes first, for package scheduler to prefetch.
 	mu    sync.Mutex
@@ -27,7 +28,7 @@ type Loop struct {
 	background  background
 	stagesStale atomic.Bool   // settings has changed since configureStages
 	pauses      atomic.Uint32 // calls of Pause, so that Ticks can notice one without mu
-	barrier     atomic.Int64  // the first tick that may not run, likewise
+	barrier     atomic.Int64  // the first tick that may not run, likewise; see placeBarrier
 	observers   []*observer   // replaced, never edited
 	steering    *steering     // set once, by the first call that needs it
 
@@ -40,19 +41,19 @@ type Loop struct {
 	flow    gametime.Flow
 	slow    meter.SlowFlag
 
-	// The driver also writes these without mu: in runTicks, and BeginWait.
+	// The driver also writes these without mu: in ticks.go, and BeginWait.
 	stepper   gametime.Stepper
 	stopwatch meter.Stopwatch
 	ticksRun  atomic.Int64
 
 	meter meter.Meter // under mu; Stats flushes it
 
-	// A frame with no VSync and no change of settings touches nothing below.
+	// An ordinary AdvanceTo with no VSync touches nothing below.
 	smoothing *smoothing // set once, under mu, by the first settings with VSync
 	settings  settings   // any goroutine writes them, under mu
 	ranking   ranking    // for Stats
 
-	ticksSkipped int64 // the next tick's index, less ticksRun; the driver writes it, under mu
+	ticksSkipped int64 // the next tick's index, less ticksRun; a jump or ReportTicks writes it, under mu
 
 	// For Frames and Next.
 	sleeper sleeper // set once, under mu, by the first wait on the system clock

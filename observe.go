@@ -24,10 +24,10 @@ func (l *Loop) Observe(f func(Timing)) (stop func()) {
 	}
 }
 
-// SetBackground says that the window is unfocused or hidden, and that frames are slowed
+// MarkBackground says that the window is unfocused or hidden, and that frames are slowed
 // or stopped on purpose. It only marks them in [Timing], so that reports leave them
 // out. Packages ebitenloop and browser call it.
-func (l *Loop) SetBackground(on bool) {
+func (l *Loop) MarkBackground(on bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.background = background{now: on, inFrame: on || l.background.inFrame}

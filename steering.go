@@ -59,10 +59,13 @@ func (l *Loop) follow(delta exact.Duration, moving bool) exact.Duration {
 	delta = delta.Add(exact.OfFloat(correction))
 
 	s.follower.NoteLag(l.pacer.LastFrame() - l.pacer.CountedStart())
-	sinceTarget := float64(exact.SubClamped(l.frameMoment(), s.target.At)) * l.flow.Speed
-	wanted := max(exact.AddClamped(s.target.Time, exact.Clamped(sinceTarget)), 0)
+	sinceTarget := float64(exact.SubClamped(l.frameMoment(), s.target.ClockTime)) * l.flow.Speed
+	wanted := exact.AddClamped(s.target.GameTime, exact.Clamped(sinceTarget))
+	if wanted < 0 {
+		wanted, delta = 0, exact.Duration{}
+	}
 	behind := float64(wanted-l.stepper.Time()) - float64(s.gate.Owed()+delta.Whole)
-	if math.Abs(behind) > float64(s.target.JumpBeyond) {
+	if math.Abs(behind) > float64(s.target.JumpBeyond) && wanted < gametime.Start(l.stepper.Step(), s.limits.HoldBefore).Whole {
 		l.stepper.JumpTo(wanted)
 		l.noteJump()
 		return exact.Duration{}
@@ -105,8 +108,10 @@ func (l *Loop) admitTicks(moving bool) {
 func (l *Loop) meetTick() {
 	untilTick := l.stepper.UntilTick()
 	if s := l.steering; s != nil && s.following && !l.frame.Held {
-		// The nanosecond is for the rounding of floats.
-		l.pacer.MeetTick(exact.OfFloat(s.follower.DeltaFor(untilTick.Float()) + 1))
+		// After a jump or a hold a tick may be due at once, and frames close in on it by a
+		// tenth at a time. The nanosecond is for the rounding of floats.
+		shortest := l.stepper.Step().Float() / (1.1 + s.target.MaxSlew)
+		l.pacer.MeetTick(exact.OfFloat(max(s.follower.DeltaFor(untilTick.Float())+1, shortest)))
 		return
 	}
 	l.pacer.WaitForTick(untilTick)

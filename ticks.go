@@ -46,12 +46,12 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 
 func (l *Loop) atBarrier() bool { return l.stepper.NextIndex() >= l.barrier.Load() }
 
-// CountTicks takes the place of [Loop.Ticks] under a host that runs ticks by a clock
+// ReportTicks takes the place of [Loop.Ticks] under a host that runs ticks by a clock
 // of its own, as Ebitengine does. The ticks that are due count as run, so game time
 // goes on, while [Stats], [Timing] and recordings show the count that the host ran
 // in this frame and the time that they took. Only the driver may call it.
-func (l *Loop) CountTicks(count int64, took time.Duration) {
-	for l.stepper.Ready() {
+func (l *Loop) ReportTicks(count int64, took time.Duration) {
+	for l.stepper.Ready() && !l.atBarrier() {
 		next := l.stepper.Next()
 		_, to := l.stepper.Stretch(next)
 		l.stepper.Consume(next, to)

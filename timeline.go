@@ -28,7 +28,8 @@ func (l *Loop) NextTick() int64 {
 
 // SeekTick makes TickRate().Tick(index) the next tick, as when a game is restored.
 // The ticks left in this frame do not run. The next frame has game time at the
-// start of that tick, a zero Delta, and Jumped set.
+// start of that tick, a zero Delta, and Jumped set. A hold stays where it is, and a
+// loop that follows a clock goes back to that.
 //
 // An index below zero, or too large for game time's 292 years, is an error.
 func (l *Loop) SeekTick(index int64) error {
@@ -104,8 +105,9 @@ func (l *Loop) SetCatchUp(maxTicks int, maxOwed time.Duration) error {
 type Target struct {
 	_ struct{}
 
-	// Game time should be Time when the loop's clock reads At.
-	Time, At time.Duration
+	// Game time should be GameTime when the loop's clock, [Loop.Now], reads ClockTime.
+	// While that puts it below zero, game time waits at zero.
+	GameTime, ClockTime time.Duration
 
 	// MaxSlew is the most by which game time runs fast or slow to get there. The
 	// default is 0.1, for 10%, and the limit 0.5.
@@ -118,10 +120,10 @@ type Target struct {
 // Follow steers game time toward another clock, which is taken to run on at the
 // loop's speed until the next call. Ticks keep their size, and only come sooner or
 // later. If the target is too far away, the loop moves there as [Loop.SeekTick]
-// would, and the frame has Jumped set. A loop that is paused or held does not follow.
+// would, and the frame has Jumped set; but it never jumps past a hold. A loop that is
+// paused or held does not follow.
 func (l *Loop) Follow(target Target) error {
 	err := errors.Join(
-		checkRange("Target.Time", target.Time, exact.Longest),
 		checkRange("Target.MaxSlew", target.MaxSlew, widestSlew),
 		checkRange("Target.JumpBeyond", target.JumpBeyond, exact.Longest),
 	)
@@ -151,7 +153,7 @@ func (l *Loop) steer(edit func(*steering)) {
 func (l *Loop) placeBarrier() {
 	switch {
 	case l.commands.seek.wanted:
-		l.barrier.Store(0)
+		l.barrier.Store(0) // No tick runs until the seek is done.
 	case l.steering != nil:
 		l.barrier.Store(l.steering.limits.HoldBefore)
 	default:

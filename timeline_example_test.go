@@ -62,7 +62,7 @@ func ExampleLoop_Follow() {
 	video := func() time.Duration { return loop.Now() + loop.Now()/100 } // 1% fast
 	var last gameloop.Frame
 	for last = range loop.Frames(ctx) {
-		if err := loop.Follow(gameloop.Target{Time: video(), At: loop.Now()}); err != nil {
+		if err := loop.Follow(gameloop.Target{GameTime: video(), ClockTime: loop.Now()}); err != nil {
 			log.Fatal(err)
 		}
 		for range loop.Ticks() {

@@ -99,9 +99,9 @@ func TestSeekTakesOnANewRateEvenInAPause(t *testing.T) {
 	r.Pause()
 	must(t, r.SetTickRate(Hz(10)))
 	must(t, r.SeekTick(50))
+	r.Step()
 	r.next()
 	equal(t, "Time", r.frame.Time, 5*time.Second)
-	r.Step()
 	r.next()
 	equal(t, "the tick", unplaced(r.tick), Hz(10).Tick(50))
 }
@@ -147,7 +147,7 @@ func TestAnyGoroutineMayUseTheTimeline(t *testing.T) {
 	others.Go(func() {
 		for i := range int64(1000) {
 			r.HoldBefore(r.NextTick() + 5)
-			_ = r.Follow(Target{Time: time.Duration(r.Position(r.Now()) * float64(time.Second) / 60), At: r.Now()})
+			_ = r.Follow(Target{GameTime: time.Duration(r.Position(r.Now()) * float64(time.Second) / 60), ClockTime: r.Now()})
 			_ = r.SeekTick(i)
 		}
 	})
@@ -156,11 +156,15 @@ func TestAnyGoroutineMayUseTheTimeline(t *testing.T) {
 	equal(t, "ticks", r.Stats().Ticks, int64(r.ticks))
 }
 
-func TestCountTicksLeavesNextTickTheLoops(t *testing.T) {
+func TestReportTicksLeavesNextTickTheLoops(t *testing.T) {
 	r := started(t, Config{TickRate: Hz(100), FrameRate: Unlimited})
 	r.AdvanceTo(30 * ms)
-	r.CountTicks(7, 0)
+	r.ReportTicks(7, 0)
 	equal(t, "NextTick", r.NextTick(), 3)
+	r.AdvanceTo(90 * ms)
+	r.HoldBefore(5)
+	r.ReportTicks(7, 0)
+	equal(t, "NextTick at a hold", r.NextTick(), 5)
 }
 
 func TestHoldKeepsFramesComingAndThePictureStill(t *testing.T) {
@@ -182,6 +186,20 @@ func TestHoldKeepsFramesComingAndThePictureStill(t *testing.T) {
 		equal(t, "Held", r.frame.Held, false)
 		equal(t, "dropped", r.dropped, 0)
 	}
+}
+
+func TestHeldTimeNeverMoves(t *testing.T) {
+	r := started(t, Config{VSync: true})
+	must(t, r.SetSpeed(2))
+	r.HoldBefore(1)
+	for i := range 20 {
+		if i >= 10 {
+			must(t, r.SetTickRate(Hz(float64(1+i%2*200))))
+		}
+		r.after(time.Second / 60)
+		equal(t, "Delta is in order", r.frame.Delta == 0 || r.frame.Delta > 0 && i < 2, true)
+	}
+	equal(t, "dropped", r.dropped, 0)
 }
 
 func TestHoldAndPauseAreIndependent(t *testing.T) {
@@ -300,7 +318,7 @@ func TestTimelineRefusesBadSettings(t *testing.T) {
 	r := started(t, Config{})
 	for i, err := range []error{
 		r.SetCatchUp(-1, time.Second), r.SetCatchUp(0, time.Second), r.SetCatchUp(2, 0), r.SetCatchUp(2, -1), r.SetCatchUp(2, 25*time.Hour),
-		r.Follow(Target{Time: -1}), r.Follow(Target{MaxSlew: 0.6}), r.Follow(Target{MaxSlew: math.NaN()}), r.Follow(Target{JumpBeyond: -1}),
+		r.Follow(Target{MaxSlew: 0.6}), r.Follow(Target{MaxSlew: math.NaN()}), r.Follow(Target{JumpBeyond: -1}),
 	} {
 		equal(t, fmt.Sprint("refused ", i), err != nil, true)
 	}
@@ -314,7 +332,7 @@ func TestTimingMarksEveryFrameThatWasNotAllPlay(t *testing.T) {
 	}{
 		"paused":     {(*Loop).Pause, (*Loop).Resume, func(t Timing) bool { return t.Paused }, "..xxx.."},
 		"held":       {func(l *Loop) { l.HoldBefore(0) }, (*Loop).ReleaseHold, func(t Timing) bool { return t.Held }, "...xx.."},
-		"background": {func(l *Loop) { l.SetBackground(true) }, func(l *Loop) { l.SetBackground(false) }, func(t Timing) bool { return t.Background }, "..xxx.."},
+		"background": {func(l *Loop) { l.MarkBackground(true) }, func(l *Loop) { l.MarkBackground(false) }, func(t Timing) bool { return t.Background }, "..xxx.."},
 	} {
 		r, got := started(t, Config{}), ""
 		r.Observe(func(t Timing) { got += map[bool]string{false: ".", true: "x"}[c.marked(t)] })

@@ -51,7 +51,8 @@ func NewSong(loop *gameloop.Loop) *Song {
 }
 
 // Follow takes the player's present position, less any delay of the output. Call it
-// in every frame, paused or not. The song is taken to play at the loop's speed.
+// in every frame, paused or not. The song is taken to play at the loop's speed. Game
+// time cannot be negative, so for a count-in add its length to the position.
 //
 // While the song stands still, game time runs free. When it moves again, or has been
 // sought, the loop slews or jumps to it as [gameloop.Loop.Follow] says.
@@ -62,7 +63,7 @@ func (s *Song) Follow(position time.Duration) {
 	if moved {
 		s.movedAt = now
 	}
-	if s.loop.Paused() || now-s.movedAt > longestStep || speed != s.speed || position < 0 {
+	if s.loop.Paused() || now-s.movedAt > longestStep || speed != s.speed {
 		s.speed, s.readings = speed, s.readings[:0]
 		s.loop.Unfollow()
 		return
@@ -70,8 +71,7 @@ func (s *Song) Follow(position time.Duration) {
 	if moved {
 		s.add(now, position)
 		s.origin = s.estimate()
-		// Its only error is for a time below zero.
-		_ = s.loop.Follow(gameloop.Target{Time: max(s.origin+s.played(now), 0), At: now})
+		_ = s.loop.Follow(gameloop.Target{GameTime: s.origin + s.played(now), ClockTime: now}) // The default limits are valid.
 	}
 }
 

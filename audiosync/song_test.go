@@ -118,7 +118,7 @@ func TestSongThatIsInterrupted(t *testing.T) {
 		"looped":  {truth: func(now time.Duration) time.Duration { return now - min(now/from, 1)*from }, jumps: 1},
 		"stalled": {truth: func(now time.Duration) time.Duration { return max(min(now, from), now-(to-from)) }, jumps: 1},
 		"slipped": {truth: func(now time.Duration) time.Duration { return max(min(now, to), now-50*ms) }},
-		"late":    {truth: func(now time.Duration) time.Duration { return now - from }, jumps: 1},
+		"late":    {truth: func(now time.Duration) time.Duration { return now - from }},
 		"paused": {
 			truth: func(now time.Duration) time.Duration { return max(min(now, from), now-(to-from)) },
 			game: func(loop *gameloop.Loop, now time.Duration) {

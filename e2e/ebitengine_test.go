@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -177,7 +176,7 @@ func BenchmarkInputToScreen(b *testing.B) {
 			pixel := func() string {
 				reply, err := xproto.GetImage(server, xproto.ImageFormatZPixmap, xproto.Drawable(id), 200, 200, 1, 1, 0xffffff).Reply()
 				must(b, err)
-				return fmt.Sprint(reply.Data)
+				return string(reply.Data)
 			}
 			var delays []time.Duration
 			for b.Loop() {

@@ -161,7 +161,7 @@ func (w *Wrapper) placeFrame() {
 	if w.repeats {
 		delta = 0 // It has been drawn once, at another size.
 	}
-	w.loop.CountTicks(w.ticks, w.tickTime)
+	w.loop.ReportTicks(w.ticks, w.tickTime)
 	if w.tps == ebiten.SyncWithFPS {
 		w.tickedTo += delta
 		w.frame.Time = w.tickedTo

@@ -51,12 +51,15 @@ func (b *Buffer[T]) end() int64 { return b.first + int64(len(b.slots)) }
 func (b *Buffer[T]) slot(tick int64) *slot[T] { return &b.slots[tick%int64(len(b.slots))] }
 
 // MoveTo makes the window begin at first, or at 0 if that is below zero. It forgets
-// the values that leave the window.
+// the values that leave the window. Moving back forgets them all, as those ticks are
+// about to happen again.
 func (b *Buffer[T]) MoveTo(first int64) {
 	size := int64(len(b.slots))
 	first = min(max(first, 0), math.MaxInt64-size)
-	from, to := min(first, b.first), max(first, b.first)
-	for tick := from; tick < min(to, from+size); tick++ {
+	if first < b.first {
+		clear(b.slots)
+	}
+	for tick := b.first; tick < min(first, b.end()); tick++ {
 		*b.slot(tick) = slot[T]{}
 	}
 	b.first = first

@@ -29,7 +29,7 @@ func TestBufferGivesItsVerdict(t *testing.T) {
 }
 
 func TestBufferForgetsWhatLeavesItsWindow(t *testing.T) {
-	for first, want := range map[int64]string{11: "bcd", 8: "ab", 14: "", 2: "", -5: "", math.MaxInt64: ""} {
+	for first, want := range map[int64]string{11: "bcd", 8: "", 14: "", 2: "", -5: "", math.MaxInt64: ""} {
 		b := netcode.NewBuffer[string](4)
 		b.MoveTo(10)
 		for i, value := range "abcd" {

@@ -29,6 +29,9 @@ const (
 	// A silence counts as delay once it has lasted for this many gaps between reports.
 	overdueGaps = 2
 
+	// pauseLasts is how long a report of a pause is believed.
+	pauseLasts = 2 * time.Second
+
 	// oldestEcho is the longest round trip that is believed.
 	oldestEcho = 30 * time.Second
 
@@ -48,7 +51,8 @@ type ClientConfig struct {
 
 // A Client steers a loop so that the input for each tick reaches the server just before
 // the server runs that tick. It uses the loop's Follow and HoldBefore, so the game
-// should not. Any goroutine may use it.
+// should not. To leave a server, stop using the Client, and call the loop's Unfollow and
+// ReleaseHold. Any goroutine may use it.
 type Client struct {
 	loop    *gameloop.Loop
 	cushion time.Duration
@@ -78,7 +82,7 @@ func NewClient(loop *gameloop.Loop, config ClientConfig) (*Client, error) {
 		return nil, fmt.Errorf("netcode: Cushion must be between 0 and %v, not %v", widestCushion, config.Cushion)
 	}
 	return &Client{
-		loop: loop, cushion: cmp.Or(config.Cushion, defaultCushion), reportGap: time.Second / 10,
+		loop: loop, cushion: cmp.Or(config.Cushion, defaultCushion), reportGap: time.Second / 10, heardAt: loop.Now(),
 		up: newDelays(), down: newDelays(), trips: newWindow(levelSamples, levelMemory),
 	}, nil
 }
@@ -101,7 +105,7 @@ func (c *Client) Receive(report Report) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	now := c.loop.Now()
-	if !report.Heard || !plausible(report.Sent, report.Arrived, report.Time, report.Worse) || report.Sent > now {
+	if !report.Heard || !plausible(report.Sent, report.Arrived, report.Time, report.ExtraDelay) || report.Sent > now {
 		return
 	}
 	if c.newest.Heard && report.Sent < c.newest.Sent {
@@ -121,7 +125,7 @@ func (c *Client) Receive(report Report) {
 
 func (c *Client) measure(now time.Duration, report Report) {
 	if !c.newest.Heard || report.Sent > c.newest.Sent {
-		c.up.add(now, report.Arrived-report.Sent, max(report.Worse, 0))
+		c.up.add(now, report.Arrived-report.Sent, max(report.ExtraDelay, 0))
 		c.trips.add(now, max(now-report.Sent-(report.Time-report.Arrived), 0))
 	}
 	c.down.add(now, now-report.Time, 0)
@@ -145,7 +149,8 @@ func (c *Client) Update(frame gameloop.Frame) (joined bool) {
 }
 
 func (c *Client) steer() {
-	if c.newest.Paused {
+	// A server that has gone, or restarted, learns of the client only from its ticks' stamps.
+	if c.newest.Paused && c.loop.Now()-c.heardAt < pauseLasts {
 		c.loop.HoldBefore(c.loop.NextTick())
 	} else {
 		c.loop.ReleaseHold()
@@ -155,7 +160,7 @@ func (c *Client) steer() {
 		return
 	}
 	now := c.loop.Now()
-	target := gameloop.Target{Time: max(now+c.offset(now)+c.sendingDelay(), 0), At: now, JumpBeyond: 1}
+	target := gameloop.Target{GameTime: max(now+c.offset(now)+c.sendingDelay(), 0), ClockTime: now, JumpBeyond: 1}
 	if c.placed {
 		target.JumpBeyond = max(jumpTicks*c.loop.TickRate().Period(), 200*time.Millisecond)
 	}
@@ -205,7 +210,8 @@ func (c *Client) Stats() Stats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	stats := Stats{
-		RTT: c.trips.quantile(0.5), Jitter: c.up.spread, LateShare: float64(c.newest.Late) / math.MaxUint16, Jumps: c.jumps,
+		RTT: c.trips.quantile(0.5), Jitter: c.up.spread, LateShare: float64(c.newest.LateShare) / math.MaxUint16, Jumps: c.jumps,
+		Silence: c.loop.Now() - c.heardAt,
 	}
 	if now := c.loop.Now(); c.placed && c.up.known() {
 		stats.Lead = gameTime(c.loop, now) - (now + c.up.level - stats.RTT/2)

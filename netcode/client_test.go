@@ -40,7 +40,7 @@ func TestClientJoinsWithOneJumpAndNoBurst(t *testing.T) {
 		}
 		wantInStep(t, m)
 		s := m.stats()
-		if (s.RTT-82*ms).Abs() > 2*ms || (s.Lead-54*ms).Abs() > 2*ms || s.Jitter < ms/4 || s.Jitter > ms || s.Jumps != 0 || s.LateShare > 0.01 {
+		if (s.RTT-82*ms).Abs() > 2*ms || (s.Lead-54*ms).Abs() > 2*ms || s.Jitter < ms/4 || s.Jitter > ms || s.Jumps != 0 || s.Silence > 60*ms || s.LateShare > 0.01 {
 			t.Errorf("got %+v", s)
 		}
 	}
@@ -51,14 +51,15 @@ func TestClientRecovers(t *testing.T) {
 		trouble func(*match)
 		jumps   int64
 	}{
-		"outage":       {func(m *match) { m.up.Outage(5 * time.Second); m.down.Outage(5 * time.Second); m.Run(5 * time.Second) }, 0},
-		"short stall":  {func(m *match) { m.clientMachine.Stall(400 * ms) }, 0},
-		"hidden":       {func(m *match) { m.clientMachine.Stall(time.Minute); m.Run(time.Minute) }, 1},
-		"own pause":    {func(m *match) { m.client.Pause(); m.Run(time.Minute); m.client.Resume() }, 1},
-		"server stall": {func(m *match) { m.serverMachine.Stall(3 * time.Second); m.Run(3 * time.Second) }, 1},
-		"server pause": {func(m *match) { m.server.Pause(); m.Run(time.Minute); m.server.Resume() }, 0},
-		"restart":      {func(m *match) { m.startServer(0) }, 1},
-		"restored":     {func(m *match) { m.startServer(2 * firstTick) }, 1},
+		"outage":         {func(m *match) { m.up.Outage(5 * time.Second); m.down.Outage(5 * time.Second); m.Run(5 * time.Second) }, 0},
+		"short stall":    {func(m *match) { m.clientMachine.Stall(400 * ms) }, 0},
+		"hidden":         {func(m *match) { m.clientMachine.Stall(time.Minute); m.Run(time.Minute) }, 1},
+		"own pause":      {func(m *match) { m.client.Pause(); m.Run(time.Minute); m.client.Resume() }, 1},
+		"server stall":   {func(m *match) { m.serverMachine.Stall(3 * time.Second); m.Run(3 * time.Second) }, 1},
+		"server pause":   {func(m *match) { m.server.Pause(); m.Run(time.Minute); m.server.Resume() }, 0},
+		"paused restart": {func(m *match) { m.server.Pause(); m.Run(time.Second); m.startServer(0); m.Run(time.Second) }, 1},
+		"restart":        {func(m *match) { m.startServer(0) }, 1},
+		"restored":       {func(m *match) { m.startServer(2 * firstTick) }, 1},
 		"far route": {func(m *match) {
 			m.up = must(looptest.NewLink(&m.Network, looptest.LinkConfig{Delay: 600 * ms}, m.serverReceives))
 		}, 1},

@@ -41,13 +41,13 @@ func Example() {
 			inputs.Put(p.First+int64(i), in)
 		}
 	}
-	serverFrame := func(gameloop.Frame) {
+	serverFrame := func(frame gameloop.Frame) {
 		for tick := range serverLoop.Ticks() {
 			in, _ := inputs.Take(tick.Index) // It is zero if it is late.
 			x += float64(in)
-			if tick.Index%3 == 0 {
-				down.Send(toClient{remote.Report(), tick.Index, x})
-			}
+		}
+		if frame.Index%3 == 0 { // Also in a pause, so that clients wait.
+			down.Send(toClient{remote.Report(), serverLoop.NextTick() - 1, x})
 		}
 	}
 

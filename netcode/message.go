@@ -21,13 +21,13 @@ type Stamp struct {
 type Report struct {
 	_ struct{}
 
-	Sent    time.Duration // of the newest Stamp
-	Arrived time.Duration // the server's game time when that came
-	Time    time.Duration // the server's game time now
-	Worse   time.Duration // how much longer the slowest input since the last Report took
-	Late    uint16        // the share of late inputs, in 65,535ths
-	Heard   bool          // there has been a Stamp
-	Paused  bool
+	Sent       time.Duration // of the newest Stamp
+	Arrived    time.Duration // the server's game time when that came
+	Time       time.Duration // the server's game time now
+	ExtraDelay time.Duration // how much longer the slowest input since the last Report took
+	LateShare  uint16        // the share of late inputs, in 65,535ths
+	Heard      bool          // there has been a Stamp
+	Paused     bool
 }
 
 // A PeerStamp goes from one of the [Peers] to another.
@@ -45,6 +45,9 @@ type Stats struct {
 
 	RTT    time.Duration // the usual round trip
 	Jitter time.Duration // the usual distance of a packet's delay from the median
+
+	// Silence is the time since the last message, by which a game can tell a lost connection.
+	Silence time.Duration
 
 	// Lead is how far the loop runs ahead of the server or the peer, if the way there
 	// takes as long as the way back.

@@ -41,7 +41,8 @@ type PeersConfig struct {
 
 // Peers keeps a loop level with those of other players, by slewing it, and holds it
 // when their input is too far behind. It uses the loop's Follow and HoldBefore, so the
-// game should not. Any goroutine may use it.
+// game should not. Make new Peers for each match; after the last, call the loop's
+// Unfollow and ReleaseHold. Any goroutine may use it.
 type Peers struct {
 	loop   *gameloop.Loop
 	window int64
@@ -52,7 +53,8 @@ type Peers struct {
 
 type peer struct {
 	heardAt    time.Duration
-	advantages window // as in a PeerStamp: our lead, plus the way here
+	lastTime   time.Duration // of its last stamp
+	advantages window        // as in a PeerStamp: our lead, plus the way here
 	leads      window
 	trips      window
 	confirmed  int64
@@ -72,7 +74,7 @@ func NewPeers(loop *gameloop.Loop, config PeersConfig) (*Peers, error) {
 	for range max(config.Others, 1) {
 		p.others = append(p.others, peer{
 			advantages: newWindow(peerSamples, peerMemory), leads: newWindow(peerSamples, peerMemory),
-			trips: newWindow(levelSamples, levelMemory), confirmed: loop.NextTick(),
+			trips: newWindow(levelSamples, levelMemory), confirmed: loop.NextTick(), heardAt: loop.Now(),
 		})
 	}
 	p.hold()
@@ -96,11 +98,14 @@ func (p *Peers) Receive(other int, stamp PeerStamp) {
 	}
 	now, o := p.loop.Now(), &p.others[other]
 	here := gameTime(p.loop, now)
-	o.heardAt = now
+	moving := stamp.Time != o.lastTime
+	o.heardAt, o.lastTime = now, stamp.Time
 	o.advantages.add(now, here-stamp.Time)
 	if stamp.Heard {
 		// Both advantages hold half a round trip, and the lead with opposite signs.
 		o.leads.add(now, (o.advantages.quantile(0.5)-stamp.Advantage)/2)
+	}
+	if stamp.Heard && moving { // Game time that stands still measures no trip.
 		o.trips.add(now, max(o.advantages.last()+stamp.Advantage, 0))
 	}
 
@@ -112,11 +117,11 @@ func (p *Peers) Receive(other int, stamp PeerStamp) {
 		}
 	}
 	slew := min(float64(lead.Abs()+1)/float64(levelling), mostPeerSlew)
-	_ = p.loop.Follow(gameloop.Target{Time: max(here-lead, 0), At: now, MaxSlew: slew, JumpBeyond: math.MaxInt64}) // Each field is in range.
+	_ = p.loop.Follow(gameloop.Target{GameTime: max(here-lead, 0), ClockTime: now, MaxSlew: slew, JumpBeyond: math.MaxInt64}) // Each field is in range.
 }
 
 // Confirm says that the game has the true input of one of the others for every tick
-// before next. For a player who has left, confirm math.MaxInt64.
+// before next. That never goes back. For a player who has left, confirm math.MaxInt64.
 func (p *Peers) Confirm(other int, next int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -137,5 +142,8 @@ func (p *Peers) Stats(other int) Stats {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	o := &p.others[other]
-	return Stats{RTT: o.trips.quantile(0.5), Jitter: (o.trips.quantile(0.75) - o.trips.quantile(0.25)) / 2, Lead: o.leads.quantile(0.5)}
+	return Stats{
+		RTT: o.trips.quantile(0.5), Jitter: (o.trips.quantile(0.75) - o.trips.quantile(0.25)) / 2, Lead: o.leads.quantile(0.5),
+		Silence: p.loop.Now() - o.heardAt,
+	}
 }

@@ -138,6 +138,9 @@ func TestPeersHoldAtTheWindowAndRecover(t *testing.T) {
 	if ahead := game[0].loop.NextTick() - game[2].loop.NextTick(); ahead != 8 || game[0].held == 0 {
 		t.Errorf("it is %d ticks ahead", ahead)
 	}
+	if s := game[0].peers.Stats(0); s.RTT < 90*ms || s.Silence > 50*ms || game[0].peers.Stats(1).Silence < 3*time.Second {
+		t.Errorf("got %+v and %+v", s, game[0].peers.Stats(1))
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 60 {
 		game[0].peers.Receive(0, nonsense(random, game[1].peers.Stamp(1)))

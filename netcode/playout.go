@@ -26,7 +26,7 @@ const (
 	tooGood = time.Second
 
 	// The server has started afresh once this many snapshots in a row have been out of
-	// place, each after the one before, over restartTime.
+	// place, and have moved on among themselves, over restartTime.
 	restartSnapshots = 8
 	restartTime      = time.Second
 )
@@ -86,7 +86,7 @@ func (p *Playout) start(now, taken time.Duration) {
 // restarted takes a snapshot that is out of place.
 func (p *Playout) restarted(now, taken time.Duration) bool {
 	m := &p.misplaced
-	if m.count == 0 || taken < m.last {
+	if m.count == 0 || taken < m.last-restartTime { // Less than that is only reordering.
 		m.count, m.since = 0, now
 	}
 	if m.count == 0 || taken > m.last {
@@ -95,7 +95,8 @@ func (p *Playout) restarted(now, taken time.Duration) bool {
 	return m.count >= restartSnapshots && now-m.since >= restartTime
 }
 
-// Position returns the position now, in the ticks of the snapshots, for [Buffer.Around].
+// Position returns the position now, in the ticks of the snapshots, for [Buffer.Around]:
+// 7 is the state after tick 7, which a loop's own Position calls 8.
 // Call it in every frame. It never passes the newest snapshot, and goes back only when
 // the server has started again from an earlier tick.
 func (p *Playout) Position() float64 {

@@ -69,3 +69,11 @@ func TestPlayoutRecovers(t *testing.T) {
 		})
 	}
 }
+
+func TestPlayoutSeesARestartOnALinkThatReorders(t *testing.T) {
+	m, _, v := watchedMatch(looptest.LinkConfig{Delay: 20 * ms, Jitter: 200 * ms})
+	m.startServer(0)
+	if m.Run(3 * time.Second); v.backward != 1 {
+		t.Errorf("it went back %d times", v.backward)
+	}
+}

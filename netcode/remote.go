@@ -74,8 +74,8 @@ func (r *Remote) Report() Report {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	report.Heard, report.Sent, report.Arrived = r.heard, r.newest.Sent, r.arrived
-	report.Worse = max(r.worst, r.arrived-r.newest.Sent) - (r.arrived - r.newest.Sent)
-	report.Late = uint16(r.lateShare * math.MaxUint16)
+	report.ExtraDelay = max(r.worst, r.arrived-r.newest.Sent) - (r.arrived - r.newest.Sent)
+	report.LateShare = uint16(r.lateShare * math.MaxUint16)
 	r.worst = math.MinInt64
 	return report
 }

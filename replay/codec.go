@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 )
 
 // A selfCoder is an input type that has a binary form of its own.
@@ -24,10 +25,11 @@ type codec[I any] struct {
 func newCodec[I any]() (*codec[I], error) {
 	c := new(codec[I])
 	c.encoder = json.NewEncoder(&c.text)
-	if _, ok := any(new(I)).(selfCoder); ok {
-		return c, nil
+	t := reflect.TypeFor[I]()
+	if implements[selfCoder](t) {
+		return c, checkEmbedding(t)
 	}
-	return c, checkJSON(reflect.TypeFor[I](), map[reflect.Type]bool{})
+	return c, checkJSON(t, map[reflect.Type]bool{})
 }
 
 // encode returns bytes that are good until the next call.
@@ -54,11 +56,13 @@ func (c *codec[I]) decode(data []byte, in *I) error {
 
 // checkJSON refuses a type of which encoding/json would quietly lose a part.
 func checkJSON(t reflect.Type, seen map[reflect.Type]bool) error {
-	pointer := reflect.PointerTo(t)
-	if seen[t] || pointer.Implements(reflect.TypeFor[json.Unmarshaler]()) || pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
+	if seen[t] {
 		return nil
 	}
 	seen[t] = true
+	if err := checkEmbedding(t); err != nil || decodesItself(t) {
+		return err
+	}
 	switch t.Kind() {
 	case reflect.Interface:
 		return fmt.Errorf("the input holds the interface %v, whose value cannot be restored", t)
@@ -84,4 +88,33 @@ func checkFields(t reflect.Type, seen map[reflect.Type]bool) error {
 		}
 	}
 	return nil
+}
+
+func implements[Interface any](t reflect.Type) bool {
+	return t.Implements(reflect.TypeFor[Interface]()) || reflect.PointerTo(t).Implements(reflect.TypeFor[Interface]())
+}
+
+func decodesItself(t reflect.Type) bool {
+	return implements[json.Unmarshaler](t) || implements[encoding.TextUnmarshaler](t)
+}
+
+// checkEmbedding refuses an embedded field whose methods would save it alone, or whose
+// own fields share a name with others.
+func checkEmbedding(t reflect.Type) error {
+	if t.Kind() != reflect.Struct || t.NumField() == 1 {
+		return nil
+	}
+	for field := range t.Fields() {
+		if field.Anonymous && (decodesItself(field.Type) || implements[selfCoder](field.Type) || isShadowed(field, t)) {
+			return fmt.Errorf("%v embeds %v, so not all of it would be recorded; give that field a name", t, field.Type)
+		}
+	}
+	return nil
+}
+
+func isShadowed(embedded reflect.StructField, in reflect.Type) bool {
+	return embedded.Type.Kind() == reflect.Struct && slices.ContainsFunc(reflect.VisibleFields(embedded.Type), func(inner reflect.StructField) bool {
+		found, ok := in.FieldByName(inner.Name)
+		return inner.IsExported() && (!ok || found.Index[0] != embedded.Index[0])
+	})
 }

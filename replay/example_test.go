@@ -40,7 +40,7 @@ func record(file *bytes.Buffer) error {
 				log.Print(err)
 			}
 			world.Update(tick, &in)
-			recorder.Checksum(world.Checksum())
+			recorder.RecordChecksum(world.Checksum())
 		}
 	}
 	return recorder.Close()

@@ -82,7 +82,7 @@ func (p *Player[I]) checkNext() (err error) {
 		return err
 	}
 	if err := p.codec.decode(p.track.last, &p.input); err != nil {
-		return fmt.Errorf("the input of tick %d is not of type %v: %.200q", p.End(), reflect.TypeFor[I](), err.Error())
+		return fmt.Errorf("the input of tick %d is not of type %v: %.200q", p.EndTick(), reflect.TypeFor[I](), err.Error())
 	}
 	return nil
 }
@@ -95,13 +95,13 @@ func (p *Player[I]) rewind() {
 // Rate, and seek to its FirstTick.
 func (p *Player[I]) Header() Header { return p.header }
 
-// End returns the index of the tick after the last.
-func (p *Player[I]) End() int64 { return p.header.FirstTick + p.ticks }
+// EndTick returns the index of the tick after the last.
+func (p *Player[I]) EndTick() int64 { return p.header.FirstTick + p.ticks }
 
 // Warnings say if the file was cut short, or was recorded on another architecture.
 func (p *Player[I]) Warnings() (warnings []string) {
 	if !p.recorded.last {
-		warnings = append(warnings, fmt.Sprintf("the replay was cut short, as by a crash, and ends after tick %d", p.End()-1))
+		warnings = append(warnings, fmt.Sprintf("the replay was cut short, as by a crash or an error, and ends after tick %d", p.EndTick()-1))
 	}
 	if p.header.Arch != runtime.GOARCH {
 		warnings = append(warnings, fmt.Sprintf("the replay is from %.32q, and floating point may differ on %s", p.header.Arch, runtime.GOARCH))
@@ -112,7 +112,7 @@ func (p *Player[I]) Warnings() (warnings []string) {
 // Input returns the input of a tick, or nil if the replay does not have that tick. It
 // is good until the next call, and must not be changed. Going back reads from the start.
 func (p *Player[I]) Input(tick gameloop.Tick) *I {
-	if tick.Index < p.header.FirstTick || tick.Index >= p.End() {
+	if tick.Index < p.header.FirstTick || tick.Index >= p.EndTick() {
 		return nil
 	}
 	if tick.Index < p.next-1 {
@@ -134,7 +134,7 @@ func (p *Player[I]) Input(tick gameloop.Tick) *I {
 // Ticks yields every tick with its input, for playing at full speed with no loop.
 func (p *Player[I]) Ticks() iter.Seq2[gameloop.Tick, *I] {
 	return func(yield func(gameloop.Tick, *I) bool) {
-		for index := p.header.FirstTick; index < p.End(); index++ {
+		for index := p.header.FirstTick; index < p.EndTick(); index++ {
 			if tick := p.header.Rate.Tick(index); !yield(tick, p.Input(tick)) {
 				return
 			}

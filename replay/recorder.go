@@ -28,7 +28,7 @@ const (
 )
 
 // A Recorder records the input of consecutive ticks. One goroutine calls Record and
-// Checksum, which never wait for the disk; any may call the rest. A nil Recorder does
+// RecordChecksum, which never wait for the disk; any may call the rest. A nil Recorder does
 // nothing, so a game need not ask whether it is recording.
 type Recorder[I any] struct {
 	header Header
@@ -44,6 +44,7 @@ type Recorder[I any] struct {
 	summed  int64 // ticks with a checksum, or a blank in its place
 	size    int   // of the blocks that have been taken for writing
 	pending block
+	closed  bool
 	err     error
 }
 
@@ -103,7 +104,7 @@ func (r *Recorder[I]) Record(tick gameloop.Tick, in *I) error {
 	if r.err != nil {
 		return r.err
 	}
-	if r.pending.last {
+	if r.closed {
 		return errors.New("replay: the recorder is closed")
 	}
 	if err := r.record(tick, in); err != nil {
@@ -137,9 +138,9 @@ func (r *Recorder[I]) record(tick gameloop.Tick, in *I) error {
 	return nil
 }
 
-// Checksum records a checksum of the game's state after the last tick recorded, for
+// RecordChecksum records a checksum of the game's state after the last tick recorded, for
 // [Player.Check]. It need not be called in every tick. Only the first call in a tick counts.
-func (r *Recorder[I]) Checksum(checksum uint64) {
+func (r *Recorder[I]) RecordChecksum(checksum uint64) {
 	if r == nil {
 		return
 	}
@@ -161,10 +162,11 @@ func (r *Recorder[I]) write(w io.Writer, lines []byte) {
 	defer ticker.Stop()
 	blocks, taken := newBlockWriter(w, lines), newBlock()
 	_, err := w.Write(lines)
-	for err == nil && !taken.last {
+	for stopped := false; err == nil && !stopped; {
 		select {
 		case <-ticker.C:
 		case <-r.stop:
+			stopped = true
 		}
 		taken = r.swap(taken)
 		if taken.last || len(taken.inputs) > 0 || len(taken.checksums) > 0 {
@@ -178,7 +180,7 @@ func (r *Recorder[I]) swap(spare block) block {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	taken := r.pending
-	r.pending = block{spare.inputs[:0], spare.checksums[:0], taken.last}
+	r.pending = block{spare.inputs[:0], spare.checksums[:0], false}
 	r.size += len(taken.inputs) + blockOverhead
 	return taken
 }
@@ -199,7 +201,7 @@ func (r *Recorder[I]) Close() error {
 	}
 	r.finish.Do(func() {
 		r.mu.Lock()
-		r.pending.last = true
+		r.closed, r.pending.last = true, r.err == nil // Without that mark, a player warns.
 		r.mu.Unlock()
 		close(r.stop)
 		<-r.done

@@ -27,6 +27,16 @@ func TestTypesThatWouldLoseInputAreRefused(t *testing.T) {
 	wantError(t, refusal[hidden](), "field jump")
 	wantError(t, refusal[map[string][]*hidden](), "field jump")
 	wantError(t, refusal[struct{ Keys input.Buttons[int] }](), "not exported")
+	type left struct{ X int }
+	type right struct{ X int }
+	wantError(t, refusal[struct {
+		left
+		right
+	}](), "give that field a name")
+	wantError(t, refusal[struct {
+		time.Time
+		Fire bool
+	}](), "give that field a name")
 	wantError(t, refusal[struct{ Event error }](), "interface")
 	check(t, refusal[struct {
 		tree
@@ -80,11 +90,11 @@ func TestATickThatCannotBeRecordedEndsTheReplayLoudly(t *testing.T) {
 			r.mu.Unlock()
 		}
 		wantError(t, r.Record(c.tick, c.in), want)
-		r.Checksum(1) // Of a state that the replay does not reach.
+		r.RecordChecksum(1) // Of a state that the replay does not reach.
 		wantError(t, r.Record(second, &controls{}), want)
 		wantError(t, r.Close(), want)
-		if p := must(Open[controls](path)); p.End() != 1 || p.Check(gameloop.Tick{}, 2) != nil {
-			t.Errorf("%s: it ends at %d, or has a stray checksum", want, p.End())
+		if p := must(Open[controls](path)); p.EndTick() != 1 || len(p.Warnings()) != 1 || p.Check(gameloop.Tick{}, 2) != nil {
+			t.Errorf("%s: it ends at %d, or has a stray checksum", want, p.EndTick())
 		}
 	}
 }
@@ -99,8 +109,8 @@ func TestAStalledDiskStopsNoTickAndLosesNone(t *testing.T) {
 		}
 		go func() { to.CloseWithError(r.Close()) }()
 		p := must(NewPlayer[int64](from))
-		if p.End() != 50_000 || *p.Input(gameloop.Tick{Index: 43_210}) != 43_210 {
-			t.Errorf("it ends at %d", p.End())
+		if p.EndTick() != 50_000 || *p.Input(gameloop.Tick{Index: 43_210}) != 43_210 {
+			t.Errorf("it ends at %d", p.EndTick())
 		}
 		wantError(t, r.Record(gameloop.Hz(60).Tick(50_000), new(int64)), "closed")
 	})
@@ -124,7 +134,7 @@ func TestRecordingAllocatesNothing(t *testing.T) {
 		var in controls
 		allocations := testing.AllocsPerRun(100, func() {
 			_ = r.Record(gameloop.Hz(60).Tick(int64(in.Aim)), &in)
-			r.Checksum(1)
+			r.RecordChecksum(1)
 			in.Aim++
 		})
 		if err := r.Close(); err != nil || allocations > 0 {
@@ -132,6 +142,6 @@ func TestRecordingAllocatesNothing(t *testing.T) {
 		}
 	})
 	var none *Recorder[int]
-	none.Checksum(1)
+	none.RecordChecksum(1)
 	check(t, errors.Join(none.Record(gameloop.Tick{}, nil), none.Close()))
 }

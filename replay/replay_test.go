@@ -85,7 +85,7 @@ func play(t *testing.T, rate gameloop.Rate, length time.Duration) (file []byte, 
 			}
 			_ = recorder.Record(tick, &in)
 			end.update(tick, &in)
-			recorder.Checksum(end.sum)
+			recorder.RecordChecksum(end.sum)
 			if i%int64(rate.Hz()) == 0 {
 				time.Sleep(time.Second)
 				synctest.Wait()
@@ -145,7 +145,7 @@ func TestCheckNamesTheTickThatDiverges(t *testing.T) {
 	for i := range int64(10) {
 		_ = recorder.Record(gameloop.Hz(60).Tick(5+i), new(0))
 		if i%4 == 3 {
-			recorder.Checksum(0)
+			recorder.RecordChecksum(0)
 		}
 	}
 	check(t, recorder.Close())
@@ -175,8 +175,8 @@ func TestAnHourOfKeysIsUnderAMegabyte(t *testing.T) {
 func TestVersion1Opens(t *testing.T) {
 	p := must(Open[controls]("testdata/version1.replay"))
 	_, want := play(t, ntsc, 10*time.Second)
-	if playAll(t, p) != want || p.End() != 1599 {
-		t.Errorf("it differs, or ends at %d", p.End())
+	if playAll(t, p) != want || p.EndTick() != 1599 {
+		t.Errorf("it differs, or ends at %d", p.EndTick())
 	}
 	if warned := len(p.Warnings()) > 0; warned != (runtime.GOARCH != "amd64") {
 		t.Errorf("got %q", p.Warnings())
@@ -193,11 +193,11 @@ func TestAFileCutShortPlaysAsFarAsItGoes(t *testing.T) {
 				wantError(t, err, "cut short before its first tick")
 				continue
 			}
-			if err != nil || p.End() < end || len(p.Warnings()) != 1 {
+			if err != nil || p.EndTick() < end || len(p.Warnings()) != 1 {
 				t.Fatalf("cut at %d: %v", length, err)
 			}
 			playAll(t, p)
-			end = p.End()
+			end = p.EndTick()
 		}
 	}
 	if end != 1178 {
@@ -289,8 +289,8 @@ func FuzzNewPlayer(f *testing.F) {
 				_ = p.Check(tick, uint64(in.Aim))
 				ticks++
 			}
-			if ticks != p.End() {
-				t.Errorf("played to %d of %d", ticks, p.End())
+			if ticks != p.EndTick() {
+				t.Errorf("played to %d of %d", ticks, p.EndTick())
 			}
 		}
 	})

@@ -18,7 +18,8 @@ const mostNamed = 10
 //
 // Drain returns once every room has ended, or when ctx does, whatever is stuck. A save
 // that has not begun by then never does. The error names the rooms that were not saved,
-// and why. Drain may be called again, as with a save after a wait with none.
+// and why. Drain may be called again, as with a save after a wait with none, but no room
+// is offered a second save.
 func (s *Scheduler) Drain(ctx context.Context, save func(*Room) error) error {
 	s.mu.Lock()
 	if s.stopped {
@@ -27,14 +28,13 @@ func (s *Scheduler) Drain(ctx context.Context, save func(*Room) error) error {
 	}
 	s.draining = true
 	rooms := slices.Collect(maps.Values(s.rooms))
-	results := make([]error, len(rooms)) // each is written before its room is done
-	for i, room := range rooms {
+	for _, room := range rooms {
 		if save == nil || room.is(removed) {
 			continue
 		}
 		s.post(room, func() {
-			if results[i] = ctx.Err(); results[i] == nil {
-				results[i] = save(room)
+			if room.unsaved = ctx.Err(); room.unsaved == nil {
+				room.unsaved = save(room)
 			}
 		})
 		s.remove(room, nil)
@@ -42,8 +42,8 @@ func (s *Scheduler) Drain(ctx context.Context, save func(*Room) error) error {
 	s.mu.Unlock()
 
 	var failures []error
-	for i, room := range rooms {
-		if err := awaitEnd(ctx, room, &results[i]); err != nil {
+	for _, room := range rooms {
+		if err := awaitEnd(ctx, room); err != nil {
 			failures = append(failures, fmt.Errorf("room %q: %w", room.name, err))
 		}
 	}
@@ -53,14 +53,14 @@ func (s *Scheduler) Drain(ctx context.Context, save func(*Room) error) error {
 	return fmt.Errorf("scheduler: %d of %d rooms did not end well: %w", len(failures), len(rooms), errors.Join(failures[:min(len(failures), mostNamed)]...))
 }
 
-func awaitEnd(ctx context.Context, room *Room, saved *error) error {
+func awaitEnd(ctx context.Context, room *Room) error {
 	select {
 	case <-room.done:
 	case <-ctx.Done():
 	}
 	select {
 	case <-room.done:
-		return cmp.Or(room.err, *saved)
+		return cmp.Or(room.err, room.unsaved)
 	default:
 		return ctx.Err()
 	}

@@ -1,9 +1,6 @@
 package scheduler
 
-import (
-	"errors"
-	"time"
-)
+import "time"
 
 // A relay runs what might block: posted functions, slow rooms, and rooms that a blocked
 // one has held up. Each runner starts the next before it attends to its own room. The
@@ -76,7 +73,7 @@ func (s *Scheduler) attend(r *Room) {
 	if e.due != gone {
 		e.due, frameErr = r.advance(e.due, began)
 	}
-	if frameErr == nil || errors.Is(frameErr, ErrFinished) {
+	if !failed(frameErr) {
 		for _, f := range mail {
 			f()
 		}

@@ -36,6 +36,7 @@ type Room struct {
 	scheduler *Scheduler
 	name      string
 	done      chan struct{}
+	unsaved   error // why its last call failed, set before done is closed
 
 	// Guarded by Scheduler.mu.
 	err       error // final once done is closed
@@ -82,8 +83,8 @@ func (r *Room) Remove() {
 
 // Post has f run as soon as the room is not in a frame, whether or not it is paused
 // or asleep. It does not wait. Functions run one at a time, in order, so they and the
-// frames need no lock between them. One that panics ends the room, and those after it
-// never run; otherwise each does, even if the room is removed meanwhile.
+// frames need no lock between them. Each runs, even if the room is removed meanwhile,
+// unless the room fails first: by a frame's error, or a panic in a frame or a function.
 //
 // It is an error to post to a room that has been removed, or that has 1024 waiting.
 func (r *Room) Post(f func()) error {
@@ -122,8 +123,8 @@ func (r *Room) Wake() {
 	// The waking frame has no tick. It is backdated to a phase that evens the load.
 	now, period := s.clock.Now(), min(r.loop.FrameRate().Period(), longestBackdating)
 	r.loop.Resync()
-	r.loop.SetBackground(true) // For its observers, the last frame has lasted through the sleep.
-	r.loop.SetBackground(false)
+	r.loop.MarkBackground(true) // For its observers, the last frame has lasted through the sleep.
+	r.loop.MarkBackground(false)
 	r.parked, r.begun = false, false
 	s.file(entry{r, r.loop, s.wheel.spread(period, now) - period}, now)
 }

@@ -69,7 +69,7 @@ func TestPostsOutliveAFinishButNotAFailure(t *testing.T) {
 				t.Errorf("after %v, ran is %v", end, ran)
 			}
 		}
-		for _, f := range []func(){func() { panic("no") }, runtime.Goexit} {
+		for _, f := range []func(){func() { panic("no") }, func() { panic(scheduler.ErrFinished) }, runtime.Goexit} {
 			room := s.add("fails", 60, nil)
 			must(t, room.Post(f))
 			if <-room.Done(); room.Err() == nil {
@@ -159,6 +159,20 @@ func TestDrainSavesEveryRoomThatIsNotStuck(t *testing.T) {
 		}
 		if s.stop(); !errors.Is(s.Drain(t.Context(), nil), scheduler.ErrStopped) {
 			t.Error("a drain after Run seemed to succeed")
+		}
+	})
+}
+
+func TestASecondDrainDoesNotHideAMissedSave(t *testing.T) {
+	withServer(t, func(t *testing.T, s *server) {
+		s.add("stuck", 60, sleepFor(time.Minute))
+		time.Sleep(time.Second)
+		short, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		for _, ctx := range []context.Context{short, t.Context()} {
+			if err := s.Drain(ctx, func(*scheduler.Room) error { return nil }); !errors.Is(err, context.DeadlineExceeded) {
+				t.Errorf("Drain gave %v", err)
+			}
 		}
 	})
 }

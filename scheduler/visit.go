@@ -79,6 +79,12 @@ func failure(err error, panicked any) error {
 	return err
 }
 
+// failed tells a failure from a room's own end. A panic is one whatever its value.
+func failed(err error) bool {
+	var panicked *PanicError
+	return err != nil && (!errors.Is(err, ErrFinished) || errors.As(err, &panicked))
+}
+
 // The caller of each function below holds mu.
 
 // park keeps a room that was due off the wheel, for the relay or for Wake.
@@ -110,7 +116,7 @@ func (s *Scheduler) release(r *Room, err error) {
 		r.state.Or(removed)
 		r.err = nil
 	}
-	if err != nil && !errors.Is(err, ErrFinished) {
+	if failed(err) {
 		r.mail, r.err = nil, err
 		s.report(r, err)
 	}

@@ -76,7 +76,7 @@ func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
 	}
 	err := g.recorder.Record(tick, in)
 	g.step(tick, in)
-	g.recorder.Checksum(g.world.checksum())
+	g.recorder.RecordChecksum(g.world.checksum())
 	return err
 }
 

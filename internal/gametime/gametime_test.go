@@ -21,7 +21,7 @@ func stepperOf(step time.Duration) *Stepper {
 	s := NewStepper()
 	s.Configure(Settings{Step: exact.Of(step)})
 	s.Restart(0)
-	s.Settle(true)
+	s.Settle(false)
 	return &s
 }
 

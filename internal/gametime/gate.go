@@ -64,9 +64,11 @@ func (g *Gate) Admit(a Arrival, limits Limits) (ticks int64, lost time.Duration)
 	}
 	mostOwed := int64(limits.MostOwed / a.Step.Whole)
 
+	// A hold begins when a tick comes up against it, and lasts until there is room to spare.
 	room := max(limits.HoldBefore-a.First, 0)
 	g.held = ticks > room || g.held && ticks == room
 	if g.held {
+		// Ticks that get through pay off the debt, and those that do not add nothing to it.
 		g.owed = min(g.owed, max(g.owed+a.Ticks-room, 0), mostOwed)
 		return room, 0
 	}

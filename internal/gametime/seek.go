@@ -41,9 +41,9 @@ func (s *Stepper) SetPending(ticks int64) time.Duration {
 	return s.time.Whole - before
 }
 
-// StopShort moves game time to a nanosecond before another fixed tick is due, and
+// StopShort moves game time as far as it can go with no other fixed tick due, and
 // returns how far that was.
 func (s *Stepper) StopShort() time.Duration {
-	s.progress = s.dueAt().Sub(exact.Of(1))
+	s.progress = s.dueAt().Sub(exact.Duration{Fraction: 1})
 	return s.SetPending(s.Pending())
 }

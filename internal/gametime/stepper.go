@@ -116,13 +116,13 @@ func (s *Stepper) Burst(passed, planned, period time.Duration) time.Duration {
 func (s *Stepper) Unsettled() bool { return s.Pending() > 0 || s.step != s.settings.Step }
 
 // Settle takes the ticks that were not consumed off game time, and puts a new size
-// of tick in force. It returns the real time lost by both. In a pause the new size
-// waits for a single step, so that Alpha holds still.
-func (s *Stepper) Settle(stepping bool) (dropped time.Duration) {
+// of tick in force. It returns the real time lost by both. While the picture is frozen the
+// new size waits, so that Alpha and game time stay still.
+func (s *Stepper) Settle(frozen bool) (dropped time.Duration) {
 	if s.Pending() > 0 {
 		s.endIndex, dropped = s.nextIndex, s.rewind()
 	}
-	if s.step == s.settings.Step || s.settings.Paused && !stepping {
+	if s.step == s.settings.Step || frozen {
 		return dropped
 	}
 	s.step = s.settings.Step

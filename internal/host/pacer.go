@@ -58,7 +58,7 @@ func (p *Pacer) Turn(now time.Duration, policy gameloop.Background, yield func(g
 	before, first := p.policy, !p.begun
 	p.begun = true
 	if policy != before {
-		p.Loop.SetBackground(policy != gameloop.BackgroundRun)
+		p.Loop.MarkBackground(policy != gameloop.BackgroundRun)
 	}
 	if policy != gameloop.BackgroundRun {
 		if policy == before && now-p.woke < p.Interval(policy)*9/10 {

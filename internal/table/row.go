@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,11 +27,18 @@ func newSplitter(separator rune) *splitter {
 	return s
 }
 
+// paddedQuote has space after a closing quote, which encoding/csv does not allow.
+var paddedQuote = regexp.MustCompile(`" +([` + Separators + `]|$)`)
+
 // split returns cells that are good until the next call.
 func (s *splitter) split(line []byte) ([]string, error) {
 	// Only before a quote does padding matter. Trimming is slow, and takes a tab for padding.
 	s.csv.TrimLeadingSpace = s.csv.Comma != '\t' && bytes.IndexByte(line, '"') >= 0
 	cells, err := s.read(line, false)
+	if errors.Is(err, csv.ErrQuote) {
+		line = paddedQuote.ReplaceAll(line, []byte(`"$1`))
+		cells, err = s.read(line, false)
+	}
 	if errors.Is(err, csv.ErrBareQuote) {
 		cells, err = s.read(line, true) // Such as the inches of a monitor.
 	}

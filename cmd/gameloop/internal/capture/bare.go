@@ -23,7 +23,10 @@ var (
 		"it must be CSV or JSON text, not an archive or a workbook, and UTF-16 needs its byte order mark", table.MostPreamble)
 
 	saysMilliseconds = regexp.MustCompile(`(?i)(^|[^\pL])(ms|msec|milliseconds?)([^\pL]|$)|(?-i:\p{Ll}Ms|^Ms\p{Lu})`)
-	saysOtherUnit    = regexp.MustCompile(`(?i)fps|frame.?rate|per.second|(^|[^\pL])(hz|[unµμ]s|s|secs?|(micro|nano)?seconds)[^\pL]*$`)
+	saysFrameTime    = regexp.MustCompile(`(?i)^frame.?times?$`)
+	saysRate         = regexp.MustCompile(`(?i)fps|frame.?rate|(per.|/ ?)s(ec|\b)`)
+	saysOtherUnit    = regexp.MustCompile(`(?i)(^|[^\pL])(hz|[unµμ]?s(ecs?)?|(micro|nano)?seconds)([^\pL]*$| ?[(\[])|(?-i:\p{Ll}[UN]s$)`)
+	quantity         = regexp.MustCompile(`(?i)\d ?(ms|fps)`)
 	missingValue     = regexp.MustCompile(`(?i)^(n/?a|nan|inf|-|#\S+|err:\d+)$`)
 	severalColumns   = regexp.MustCompile(`^[^,]*[^,\s],[^,\s][^,]*$`)
 )
@@ -45,6 +48,15 @@ func bareNumber(mark *table.Mark, cell string) (float64, error) {
 	return mark.Parse(cell)
 }
 
+// headsOtherUnit is true of "FPS (1000 ms interval)", and not of "Time (ms) at 60 FPS".
+func headsOtherUnit(cell string) bool {
+	return (saysRate.MatchString(cell) || saysOtherUnit.MatchString(cell)) && !saysMilliseconds.MatchString(quantity.ReplaceAllString(cell, ""))
+}
+
+func otherUnitError(heading string) error {
+	return fmt.Errorf("the column is headed %.40q, but a bare column must be frame times in milliseconds; if it is, head it ms", heading)
+}
+
 // readBareColumn reads one column of milliseconds, under any title. first holds
 // the lines in which no header was found, and rest the others.
 func (c *Capture) readBareColumn(first [][]byte, rest *table.Lines) error {
@@ -59,13 +71,20 @@ func (c *Capture) readBareColumn(first [][]byte, rest *table.Lines) error {
 
 	c.Format = bareFormat
 	stream, mark := c.newStream(), table.ChooseMark(cells[title:])
+	var lateHeading error // matters once a number follows it
 	read := func(number int, line []byte) error {
 		if table.IsBlank(line) {
 			return nil
 		}
-		length, err := bareNumber(&mark, bareCell(line))
-		if err == nil {
+		cell := bareCell(line)
+		length, err := bareNumber(&mark, cell)
+		switch {
+		case err == nil && lateHeading != nil:
+			return lateHeading
+		case err == nil:
 			err = c.add(stream, length)
+		case headsOtherUnit(cell) && !quantity.MatchString(cell):
+			lateHeading = fmt.Errorf("line %d: %w", number, otherUnitError(cell))
 		}
 		if err != nil {
 			return c.Refuse("line", number, err)
@@ -92,7 +111,7 @@ func (c *Capture) readBareColumn(first [][]byte, rest *table.Lines) error {
 }
 
 // bareTitle returns how many lines are a title, and refuses a column that is not plainly
-// milliseconds. The last line to name a unit is the heading, and all below it are rows.
+// milliseconds. The last line to name a unit, or frame times, is the heading, and all below it are rows.
 func bareTitle(cells []string) (title int, err error) {
 	start := slices.IndexFunc(cells, func(cell string) bool {
 		_, err := bareNumber(new(table.Mark), cell)
@@ -106,7 +125,7 @@ func bareTitle(cells []string) (title int, err error) {
 	}
 	heading, written := -1, 0
 	for i, cell := range cells[:start] {
-		if saysMilliseconds.MatchString(cell) || saysOtherUnit.MatchString(cell) {
+		if saysMilliseconds.MatchString(cell) || saysFrameTime.MatchString(cell) || headsOtherUnit(cell) {
 			heading = i
 		}
 		if cell != "" && !missingValue.MatchString(cell) {
@@ -120,8 +139,8 @@ func bareTitle(cells []string) (title int, err error) {
 		return 0, errUnknownFormat
 	case heading < 0:
 		return title, nil
-	case !saysMilliseconds.MatchString(cells[heading]):
-		return 0, fmt.Errorf("the column is headed %.40q, but a bare column must be frame times in milliseconds; if it is, head it ms", cells[heading])
+	case headsOtherUnit(cells[heading]):
+		return 0, otherUnitError(cells[heading])
 	}
 	return heading + 1, nil
 }

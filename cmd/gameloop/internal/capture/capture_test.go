@@ -33,6 +33,11 @@ var samples = []struct{ format, text string }{
 	{"gameloop recording", recordingHead + "2,1,16.5,1,1,1,0,0,0,0,playing,0\n2,2,900.5,1,1,1,0,0,0,0,paused,0\n" +
 		"2,3,33.25,1,1,1,0,0,0,0,playing,0\n2,4,8.125,1,1,1,0,0,0,0,playing,1\n"},
 	{"milliseconds", "Time (s),FPS,Frametime (ms)\n0.0165,60.6,16.5\n0.04975,30.07,33.25\n0.057875,123.1,8.125\n"},
+	{"PresentMon", "Application,FrameType,FrameTime\ngame,#N/A,16.5\ngame,Repeated,33.25\ngame,,8.125\n"},
+	{"milliseconds", "frame,ms,fps,1% low\n1,16.5,60.6,9\n2,33.25,30.07,9\n3,8.125,123.1,9\n"},
+	{"milliseconds", "ms,fps\n16.5,60.6\n33.25,30.07\n8.125,123.1\n"},
+	{"milliseconds", "Doom 60 fps cap\nframetime\n16.5\n33.25\n8.125\n"},
+	{"milliseconds", "Time (ms) at 60 FPS\n16.5\n33.25\n8.125\n"},
 	{"milliseconds", "16.5\n33.25\n8.125\n"},
 	{"milliseconds", "Frame time (ms)\n16.5\n33.25\n8.125\n"},
 }
@@ -68,6 +73,9 @@ var spreadsheets = map[string]func(string) string{
 	"padding":        replacing(",", " , "),
 	"empty cells":    func(s string) string { return strings.ReplaceAll(s, "\n", ",,\n") + ",,,\n" },
 	"title":          func(s string) string { return "sep=,\nMy best run, 2024\n\n" + s },
+	"padded quotes": func(s string) string {
+		return `"` + strings.TrimSuffix(replacing(",", `" , "`, "\n", "\" \n\"")(s), `"`)
+	},
 	"quoted commas": func(s string) string {
 		return `"` + strings.TrimSuffix(replacing(",", `","`, "\n", "\"\n\"", ".exe", ".exe", ".", ",")(s), `"`)
 	},
@@ -131,6 +139,7 @@ func TestTrapsAndBadInput(t *testing.T) {
 		"NA\n16.5\noops\n17 ms\n18\n": "milliseconds [16.5 17 18] sampled=false unused=2",
 		"FPS\n60\n59\n":               `error: the column is headed "FPS"`,
 		"frametime (µs)\n16000\n":     "error: the column is headed",
+		"frameTimeUs\n16000\n":        "error: the column is headed",
 		"index,value\n1,16\n2,17\n":   "may be a decimal, or a frame number",
 		"1,16.5\n2,17.5\n":            "error: the format is not known",
 		"Dear reader,\n1\nis\nit\n":   "error: the format is not known",
@@ -160,7 +169,24 @@ func TestNothingIsGuessed(t *testing.T) {
 		{"Framerate,Frametime (ms)\n60,17\n60,48\n60,29\n", "sampled=true"},
 		{"Time,FPS,Frametime (ms)\n12:00,60,17\n12:00,60,48\n12:00,60,29\n", "sampled=true"},
 		{"Timestamp,FPS,Frametime\n12:00:00,60,17\n12:00:01,60,17\n12:00:02,60,17\n", "sampled=true"},
+		{"Time Elapsed (s),Frametime (ms)\n0,17\n1,48\n2,19\n", "sampled=true"},
+		{"time_sec,Application,FrameTime\n0,game,17\n1,game,48\n2,game,19\n", "sampled=true"},
+		{"time_sec,Application,FrameTime\n0,a,1000\n0,b,1000\n1,a,1000\n1,b,1000\n", "sampled=false"},
+		{"TimeInSeconds,Application,MsBetweenPresents\n0,game,17\n1,game,48\n", "sampled=false"},
+		{"fps,frametime,elapsed\n100,10,100000000\n100,10,\n100,10,300000000\n", "sampled=true"},
+		{"fps,frametime,elapsed\n100,10,00:00:01\n100,10,00:00:02\n100,10,00:00:03\n", "sampled=true"},
+		{"Date,Frametime (ms)\n2026-01-01 12:00:00,17\n2026-01-01 12:00:05,17\n", "sampled=true"},
+		{"Date,Frametime (ms)\n2026-01-01,17\n2026-01-02,48\n", "sampled=false"},
+		{"Date,Frametime (ms)\n20260101,17\n20260101,48\n", "sampled=false"},
+		{"Time,Frametime (ms)\n59:58.0,17\n00:03.0,5000\n", "sampled=false"},
+		{"Time,Frametime (ms)\n12:00,17\n12:02,100000\n", "sampled=false"},
+		{"Time,Frametime (ms)\n00:00.0,17\n00:05.0,17\n", "sampled=true"},
+		{"Elapsed,Frametime (ms)\n0,17\n48,48\nend,500\n", "sampled=false"},
 
+		{"FPS (1000 ms interval)\n60\n59\n", `headed "`}, {"Frames/sec avg\n60\n59\n", `headed "`},
+		{"usec\n16000\n", `headed "`}, {"frametime_us (render)\n16000\n", `headed "`},
+		{"2024\nFPS\n60\n59\n", `headed "`},
+		{"16\nfell to 30 fps\n33\n17\nFPS\n", "[16 33 17] sampled=false unused=2"},
 		{"fps\n#DIV/0!\n60\n59\n", `headed "`}, {"Frame rate (mean)\nno data\n60\n59\n", `headed "`},
 		{"frame time (ms)\n#DIV/0!\n16\n17\n", "[16 17] sampled=false unused=1"},
 		{"Capped at 60 fps\nms\nno data\n16\n17\n", "[16 17] sampled=false unused=1"},

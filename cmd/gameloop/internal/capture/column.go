@@ -7,15 +7,25 @@ import (
 	"github.com/gameloop-go/gameloop/internal/table"
 )
 
-// notAName is a number or a unit, which shows that a line is not a header.
-var notAName = regexp.MustCompile(`^(\d.*|%|fps|m?s|[mg]?hz|[mg]b|°?c|[wv])$`)
+var (
+	numberOrDate = regexp.MustCompile(`^\d[\d.,:/-]*$`)
+	unit         = regexp.MustCompile(`^(%|fps|m?s|[mg]?hz|[mg]b|°?c|[wv])$`)
+)
+
+// isRowOfUnits tells a row such as "%,ms", whose ms may be any time, from a header such
+// as "frame,ms" or "ms,fps". It is given the other cells.
+func isRowOfUnits(others []string) bool {
+	others = slices.DeleteFunc(others, func(key string) bool { return key == "" })
+	named := slices.ContainsFunc(others, func(key string) bool { return !unit.MatchString(key) }) || slices.Equal(others, []string{"fps"})
+	return len(others) > 0 && !named || slices.ContainsFunc(others, numberOrDate.MatchString)
+}
 
 // namedColumn reads the one column of a table that says it is milliseconds.
 func (c *Capture) namedColumn(h table.Header) *table.Format {
 	column := h.Find("frametime(ms)", "frametime[ms]", "frametimems")
 	if column < 0 {
 		column = h.Find("ms")
-		if column >= 0 && slices.ContainsFunc(slices.Concat(h.Keys[:column], h.Keys[column+1:]), notAName.MatchString) {
+		if column >= 0 && isRowOfUnits(slices.Concat(h.Keys[:column], h.Keys[column+1:])) {
 			return nil
 		}
 	}

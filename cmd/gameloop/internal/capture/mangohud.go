@@ -21,7 +21,7 @@ func (c *Capture) mangoHud(h table.Header) *table.Format {
 type mangoLog struct {
 	capture                 *Capture
 	stream                  *Stream
-	check                   *sampleCheck // for a look-alike with no elapsed
+	check                   *sampleCheck
 	fps, frameTime, elapsed int
 	perMillisecond          float64 // 1 or 1000, once known
 }
@@ -34,9 +34,11 @@ func (m *mangoLog) read(r *table.Row) error {
 	if err != nil {
 		return err
 	}
+	m.check.add(r, length)
 	if m.elapsed < 0 {
-		m.check.add(r, length)
-	} else if at, err := r.Whole(m.elapsed); err == nil {
+		return nil
+	}
+	if at, err := r.Whole(m.elapsed); err == nil {
 		m.stream.Ends = append(m.stream.Ends, at/1e9)
 	}
 	return nil
@@ -77,7 +79,7 @@ func (m *mangoLog) findUnit(r *table.Row) error {
 
 func (m *mangoLog) finish() {
 	s := m.stream
-	m.capture.Sampled = m.frameTime < 0 || m.elapsed < 0 && m.check.sampled()
+	m.capture.Sampled = m.frameTime < 0 || m.check.sampled()
 	if len(s.Ends) != len(s.Lengths) || len(s.Ends) < 2 {
 		s.Ends = nil
 		return

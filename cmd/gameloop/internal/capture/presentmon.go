@@ -24,8 +24,11 @@ func (c *Capture) presentMon(h table.Header, preamble [][]byte) *table.Format {
 		return nil
 	}
 	streams := c.streamsBy(process, h.Find("processid"), h.Find("swapchainaddress"))
-	frameType := h.Find("frametype")
-	return &table.Format{Name: name, Numbers: parts, Others: append(streams.columns[:], frameType), Read: func(r *table.Row) error {
+	frameType, check := h.Find("frametype"), newSampleCheck(h)
+	// A log of samples may also have an Application and a FrameTime.
+	lookAlike := h.Find("msbetweenpresents", "swapchainaddress", "cpubusy", "mscpubusy") < 0
+	finish := func() { c.Sampled = lookAlike && len(c.Streams) == 1 && check.sampled() }
+	return &table.Format{Name: name, Numbers: parts, Others: append(streams.columns[:], frameType), Finish: finish, Read: func(r *table.Row) error {
 		if isGenerated(r.Cell(frameType)) {
 			stream, err := streams.of(r)
 			if err == nil {
@@ -42,18 +45,22 @@ func (c *Capture) presentMon(h table.Header, preamble [][]byte) *table.Format {
 			length += part
 		}
 		stream, err := streams.of(r)
-		if err != nil {
-			return err
+		if err == nil {
+			err = c.add(stream, length)
 		}
-		return c.add(stream, length)
+		if err == nil && lookAlike {
+			check.add(r, length)
+		}
+		return err
 	}}
 }
 
-// isGenerated reports whether a FrameType names a generator, such as "AMD AFMF". Such a
-// row repeats the game's frame time, or has none. A repeated header is no such row.
+// isGenerated reports whether a FrameType names a generator, such as "AMD AFMF" or
+// "Intel XeSS-FG". Such a row repeats the game's frame time, or has none.
 func isGenerated(frameType string) bool {
-	return !slices.ContainsFunc([]string{"application", "", "na", "notset", "unspecified", "unknown", "frametype"},
-		func(other string) bool { return strings.EqualFold(frameType, other) })
+	return slices.ContainsFunc([]string{"amd", "intel", "nvidia"}, func(maker string) bool {
+		return len(frameType) > len(maker) && strings.EqualFold(frameType[:len(maker)], maker)
+	})
 }
 
 func presentMonDialect(h table.Header, preamble [][]byte) string {

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"regexp"
@@ -34,31 +35,36 @@ type sampleCheck struct {
 	clock, rate int // columns, or -1
 
 	rows, mismatches int
-	sum              float64 // of the frames after the first
-	first, last      string  // readings of the clock
+	sum              float64
+	first, last      reading
+}
+
+// A reading is a cell of the clock, and the sum of the frames up to it.
+type reading struct {
+	cell string
+	sum  float64
 }
 
 var (
-	clockName = regexp.MustCompile(`^(time|timestamp|datetime|date/time|date|elapsed|elapsedtime|seconds)(\(.*\)|\[.*\]|m?s)?$`)
+	clockName = regexp.MustCompile(`^(time|timestamp|date/?time|elapsed|elapsedtime|timeelapsed|seconds)(\(.*\)|\[.*\]|(in)?(m?s|secs?|seconds))?$`)
 	rateName  = regexp.MustCompile(`^(fps|framerate)(\(.*\)|\[.*\])?$`)
-	timeOfDay = regexp.MustCompile(`(\d+):(\d\d)(?::(\d\d(?:[.,]\d+)?))?`)
+	timeOfDay = regexp.MustCompile(`\d+(:\d\d){1,2}([.,]\d+)?`)
 )
 
 func newSampleCheck(h table.Header) *sampleCheck {
 	s := &sampleCheck{clock: slices.IndexFunc(h.Keys, clockName.MatchString), rate: slices.IndexFunc(h.Keys, rateName.MatchString)}
-	if i := h.Find("time"); i >= 0 {
-		s.clock = i // It may follow a column of dates.
+	if s.clock < 0 {
+		s.clock = h.Find("date")
 	}
 	return s
 }
 
 func (s *sampleCheck) add(r *table.Row, length float64) {
-	if s.rows++; s.rows == 1 {
-		s.first = r.Cell(s.clock)
-	} else {
-		s.sum += length
+	s.rows, s.sum = s.rows+1, s.sum+length
+	if cell := r.Cell(s.clock); strings.ContainsAny(cell, "0123456789") {
+		s.last = reading{cell, s.sum}
+		s.first = cmp.Or(s.first, s.last)
 	}
-	s.last = r.Cell(s.clock)
 	if s.rate < 0 {
 		return
 	}
@@ -68,32 +74,45 @@ func (s *sampleCheck) add(r *table.Row, length float64) {
 }
 
 func (s *sampleCheck) sampled() bool {
-	if s.clock < 0 {
+	spans, sum := possibleSpans(s.first.cell, s.last.cell), s.last.sum-s.first.sum
+	if len(spans) == 0 {
 		return s.mismatches > s.rows/4
 	}
-	if from, ok := readTimeOfDay(s.first); ok {
-		to, _ := readTimeOfDay(s.last)
-		const second, day = 1000, 24 * 60 * 60 * 1000
-		return math.Abs(math.Mod(to-from+day, day)-s.sum) > sampledBeyond*s.sum+second || to == from && s.mismatches > s.rows/4
-	}
-	// The clock may count seconds, milliseconds, microseconds or nanoseconds.
-	mark := table.ChooseMark([]string{s.last, s.first})
-	from, _ := mark.Parse(s.first)
-	to, _ := mark.Parse(s.last)
-	return !slices.ContainsFunc([]float64{1e3, 1, 1e-3, 1e-6}, func(unit float64) bool {
-		return math.Abs((to-from)*unit-s.sum) <= sampledBeyond*s.sum
-	})
+	return !slices.ContainsFunc(spans, func(s span) bool { return math.Abs(s.length-sum) <= sampledBeyond*sum+s.rounding })
 }
 
-// readTimeOfDay returns the milliseconds of a cell such as "2026-01-01 12:00:05".
-func readTimeOfDay(cell string) (ms float64, ok bool) {
-	parts := timeOfDay.FindStringSubmatch(cell)
-	if parts == nil {
-		return 0, false
+// A span is the time between two readings, in milliseconds.
+type span struct{ length, rounding float64 }
+
+// possibleSpans has one for each unit that the clock may count. It is empty for a
+// clock that stands still, such as a date, or that cannot be read.
+func possibleSpans(first, last string) []span {
+	const second, minute = 1000, 60 * 1000
+	if from, fields := readTimeOfDay(first); fields > 0 {
+		to, _ := readTimeOfDay(last)
+		passed := func(turn float64) float64 { return math.Mod(to-from+turn, turn) }
+		switch {
+		case to == from:
+			return nil
+		case fields == 3:
+			return []span{{passed(24*60*60) * second, second}}
+		}
+		return []span{{passed(60*60) * second, second}, {passed(24*60) * minute, minute}}
 	}
-	for _, part := range parts[1:] {
-		value, _ := strconv.ParseFloat(strings.Replace(part, ",", ".", 1), 64)
-		ms = 60*ms + 1000*value
+	mark := table.ChooseMark([]string{last, first})
+	from, err1 := mark.Parse(first)
+	to, err2 := mark.Parse(last)
+	if err1 != nil || err2 != nil || to == from {
+		return nil
 	}
-	return ms, true
+	return []span{{length: (to - from) * second}, {length: to - from}, {length: (to - from) / 1e3}, {length: (to - from) / 1e6}}
+}
+
+// readTimeOfDay counts in the unit of the last field: "2026-01-01 00:02:05" is 125, with 3 fields.
+func readTimeOfDay(cell string) (count float64, fields int) {
+	for field := range strings.FieldsFuncSeq(timeOfDay.FindString(cell), func(r rune) bool { return r == ':' }) {
+		value, _ := strconv.ParseFloat(strings.Replace(field, ",", ".", 1), 64)
+		count, fields = 60*count+value, fields+1
+	}
+	return count, fields
 }
