@@ -113,9 +113,11 @@ func TestSongThatIsInterrupted(t *testing.T) {
 		truth func(now time.Duration) time.Duration
 		game  func(loop *gameloop.Loop, now time.Duration)
 		jumps int
+
+		jumpsAtOnce bool
 	}{
 		"sought":  {truth: func(now time.Duration) time.Duration { return now + min(now/from, 1)*time.Minute }, jumps: 1},
-		"looped":  {truth: func(now time.Duration) time.Duration { return now - min(now/from, 1)*from }, jumps: 1},
+		"looped":  {truth: func(now time.Duration) time.Duration { return now - min(now/from, 1)*from }, jumps: 1, jumpsAtOnce: true},
 		"stalled": {truth: func(now time.Duration) time.Duration { return max(min(now, from), now-(to-from)) }, jumps: 1},
 		"slipped": {truth: func(now time.Duration) time.Duration { return max(min(now, to), now-50*ms) }},
 		"late":    {truth: func(now time.Duration) time.Duration { return now - from }},
@@ -152,6 +154,9 @@ func TestSongThatIsInterrupted(t *testing.T) {
 				}
 				if frame.Jumped {
 					jumps++
+				}
+				if off := frame.Time - c.truth(now); now > from+100*ms && c.jumpsAtOnce && off.Abs() > 40*ms {
+					t.Fatalf("%v off at %v", off, now)
 				}
 				if off := frame.Time - c.truth(now); now > 14500*ms && off.Abs() > 3*ms {
 					t.Fatalf("%v off at %v", off, now)

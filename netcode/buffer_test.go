@@ -61,3 +61,12 @@ func TestAround(t *testing.T) {
 		}
 	}
 }
+
+func TestBufferNeedsASize(t *testing.T) {
+	defer func() {
+		if got := fmt.Sprint(recover()); got != "netcode: a buffer needs a positive size, not 0" {
+			t.Errorf("the panic was %s", got)
+		}
+	}()
+	netcode.NewBuffer[int](0)
+}

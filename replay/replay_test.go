@@ -248,6 +248,7 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 		"line endings":              bytes.NewReader(bytes.ReplaceAll(good, []byte("\n"), []byte("\r\n"))),
 		"limit of 1 MiB":            io.MultiReader(text("gameloop replay 1\n"), endless('x')),
 		"limit of 128 MiB":          io.MultiReader(text(plainLines), endless('x')),
+		"before its first":          text(plainLines),
 		"header is damaged":         text("gameloop replay 1\n[]\n"),
 		"no FirstTick -1":           text("gameloop replay 1\n{\"firstTick\":-1}\n"),
 		"no FirstTick 9":            text("gameloop replay 1\n{\"firstTick\":9223372036854775807}\n"),
@@ -265,6 +266,24 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 	wantError(t, err, "none")
 	_, err = Open[controls]("replay_test.go")
 	wantError(t, err, `"replay_test.go": this is not`)
+}
+
+func TestAnotherArchitectureIsWarnedOf(t *testing.T) {
+	var file bytes.Buffer
+	const lines = "gameloop replay 1\n{\"arch\":\"z80\"}\n"
+	file.WriteString(lines)
+	check(t, newBlockWriter(&file, []byte(lines)).write(block{last: true}))
+	if got := must(NewPlayer[int](&file)).Warnings(); len(got) != 1 || !strings.Contains(got[0], `"z80"`) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestCloseClosesTheFileThatCreateOpened(t *testing.T) {
+	recorder := must(Create[int](filepath.Join(t.TempDir(), "game"), Header{}))
+	check(t, recorder.Close())
+	if err := recorder.file.Close(); !errors.Is(err, os.ErrClosed) {
+		t.Errorf("closing it again gave %v", err)
+	}
 }
 
 func TestABombIsRefusedBeforeItIsInflated(t *testing.T) {
