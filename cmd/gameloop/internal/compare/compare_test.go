@@ -2,6 +2,8 @@ package compare
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"math"
 	"strings"
 	"testing"
@@ -110,5 +112,20 @@ func TestTheLoadsAllocationsAreNotAContenders(t *testing.T) {
 	}
 	if counted, all := l.othersAllocs()-before, new(load).othersAllocs()-withoutLoad; counted > count/10 || all < count {
 		t.Errorf("%d allocations were counted under load, and %d without it", counted, all)
+	}
+}
+
+func TestABusyProcessTellsItsWorkWhenAsked(t *testing.T) {
+	input, questions := io.Pipe()
+	answers, output := io.Pipe()
+	ended := make(chan error)
+	go func() { ended <- Burn(input, output) }()
+	l := &load{processes: []*busyProcess{{questions: questions, answers: answers}}}
+	for l.workDone() < 2 {
+		time.Sleep(time.Millisecond)
+	}
+	l.stop()
+	if err := errors.Join(<-ended, output.Close()); err != nil || l.workDone() < 2 {
+		t.Errorf("after it ended with %v, its work was %d", err, l.workDone())
 	}
 }

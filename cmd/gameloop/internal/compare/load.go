@@ -1,12 +1,8 @@
 package compare
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os/exec"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -28,10 +24,11 @@ const turnsPerUnit, nodesPerUnit = 1 << 21, 1 << 14
 
 type load struct {
 	churns  bool
-	done    atomic.Int64 // units of work
+	done    atomic.Int64 // units of work, in this process
 	stopped atomic.Bool
 	running sync.WaitGroup
-	inputs  []io.Closer
+
+	processes []*busyProcess
 }
 
 func startLoad(ctx context.Context, kind Load, busyCommand []string) (*load, error) {
@@ -60,34 +57,19 @@ func startLoad(ctx context.Context, kind Load, busyCommand []string) (*load, err
 
 func (l *load) stop() {
 	l.stopped.Store(true)
-	for _, input := range l.inputs {
-		_ = input.Close() // It fails only if the process has gone.
+	for _, process := range l.processes {
+		_ = process.questions.Close() // It fails only if the process has gone.
 	}
 	l.running.Wait()
 }
 
-func (l *load) startProcess(ctx context.Context, command []string) error {
-	if len(command) == 0 {
-		return errors.New("no command to run")
+// workDone counts the units of work so far.
+func (l *load) workDone() int64 {
+	done := l.done.Load()
+	for _, process := range l.processes {
+		done += process.workDone()
 	}
-	process := exec.CommandContext(ctx, command[0], command[1:]...)
-	input, err := process.StdinPipe()
-	if err != nil {
-		return err
-	}
-	process.Stdout = l
-	if err := process.Start(); err != nil {
-		return err
-	}
-	l.inputs = append(l.inputs, input)
-	l.running.Go(func() { _ = process.Wait() })
-	return nil
-}
-
-// Write counts each byte from a busy process as a unit of work.
-func (l *load) Write(p []byte) (int, error) {
-	l.done.Add(int64(len(p)))
-	return len(p), nil
+	return done
 }
 
 type node struct{ links [8]*node }
@@ -111,15 +93,4 @@ func spin(stopped *atomic.Bool, done func()) {
 			done()
 		}
 	}
-}
-
-// Burn spins until input ends, so that a busy process cannot outlive its parent. It
-// writes a byte to output for each unit of work, ten at a time.
-func Burn(input io.Reader, output io.Writer) error {
-	var stopped atomic.Bool
-	defer stopped.Store(true)
-	buffered := bufio.NewWriterSize(output, 10)
-	go spin(&stopped, func() { _ = buffered.WriteByte('.') }) // If the parent has gone, so has the input.
-	_, err := io.Copy(io.Discard, input)
-	return err
 }

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,12 +52,12 @@ type tally struct {
 	used             usage
 }
 
-func (t *tally) takeTurn(b *testing.B, contender Contender, loops int, l *load, url string) {
+func (t *tally) takeTurn(b *testing.B, contender Contender, precision gameloop.Precision, loops int, l *load, url string) {
 	b.Helper()
 	scenes, began := make([]*Scene, loops), l.readClocks()
 	var running sync.WaitGroup
 	for i := range scenes {
-		scenes[i] = newScene(Options{Rate: gameloop.Hz(60)}, wait.Now)
+		scenes[i] = newScene(Options{Rate: gameloop.Hz(60), Precision: precision}, wait.Now)
 		running.Go(func() {
 			time.Sleep(rand.N(time.Second / 60))
 			_ = takeTurn(context.Background(), contender, scenes[i], neighbourTurn, l)
@@ -114,7 +115,7 @@ func BenchmarkNeighbours(b *testing.B) {
 				var both [2]tally
 				for b.Loop() {
 					for i, contender := range Contenders(tickerName, ourName) {
-						both[i].takeTurn(b, contender, loops, l, url)
+						both[i].takeTurn(b, contender, gameloop.Balanced, loops, l, url)
 					}
 				}
 				reportRatios(b, &both[1], &both[0])
@@ -135,6 +136,24 @@ func reportRatios(b *testing.B, ours, ticker *tally) {
 	ratio("work", ours.used.loadRate(), ticker.used.loadRate())
 	ratio("p50", quantile.Of(ours.errors, 0.5), quantile.Of(ticker.errors, 0.5))
 	ratio("p90", quantile.Of(ours.errors, 0.9), quantile.Of(ticker.errors, 0.9))
+	ratio("p99", quantile.Of(ours.errors, 0.99), quantile.Of(ticker.errors, 0.99))
 	ratio("http-p50", quantile.Of(ours.requests, 0.5), quantile.Of(ticker.requests, 0.5))
 	ratio("http-p99", quantile.Of(ours.requests, 0.99), quantile.Of(ticker.requests, 0.99))
+}
+
+// BenchmarkOwnP is an Exclusive loop with a P of its own, and a busy goroutine on each of the others.
+func BenchmarkOwnP(b *testing.B) {
+	l, err := startLoad(b.Context(), Goroutines, nil)
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer l.stop()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1))
+	var both [2]tally
+	for b.Loop() {
+		for i, contender := range Contenders(tickerName, ourName) {
+			both[i].takeTurn(b, contender, gameloop.Exclusive, 1, l, "")
+		}
+	}
+	reportRatios(b, &both[1], &both[0])
 }

@@ -23,7 +23,7 @@ func readUsage(l *load) usage {
 }
 
 func (l *load) readClocks() usage {
-	return usage{real: wait.Now(), cpu: wait.ProcessCPU(), loadDone: l.done.Load()}
+	return usage{loadDone: l.workDone(), real: wait.Now(), cpu: wait.ProcessCPU()}
 }
 
 // othersAllocs counts allocations, leaving out those of the size that the load
