@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"runtime"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
@@ -115,4 +116,18 @@ func ExampleParseRate() {
 	// 59.94 Hz <nil>
 	// 50 Hz <nil>
 	// 60000/1001 Hz <nil>
+}
+
+// An exclusive loop keeps a P, so add one for it.
+func ExamplePrecision_exclusive() {
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
+	loop, err := gameloop.New(gameloop.Config{Precision: gameloop.Exclusive})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for frame := range loop.Frames(context.Background()) {
+		if frame.Time > time.Second {
+			break
+		}
+	}
 }
