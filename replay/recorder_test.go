@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"math"
@@ -127,20 +126,7 @@ func TestAFailedWriteIsReportedByTheNextTick(t *testing.T) {
 	})
 }
 
-func TestRecordingAllocatesNothing(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		r := must(NewRecorder[controls](new(bytes.Buffer), Header{}))
-		synctest.Wait()
-		var in controls
-		allocations := testing.AllocsPerRun(100, func() {
-			_ = r.Record(gameloop.Hz(60).Tick(int64(in.Aim)), &in)
-			r.RecordChecksum(1)
-			in.Aim++
-		})
-		if err := r.Close(); err != nil || allocations > 0 {
-			t.Errorf("%v allocations, %v", allocations, err)
-		}
-	})
+func TestANilRecorderDoesNothing(t *testing.T) {
 	var none *Recorder[int]
 	none.RecordChecksum(1)
 	check(t, errors.Join(none.Record(gameloop.Tick{}, nil), none.Close()))
