@@ -89,6 +89,19 @@ func TestSlowAndBlockedRoomsAreSetApartAndReported(t *testing.T) {
 	})
 }
 
+func TestQuickPostsDoNotEndASlowSpell(t *testing.T) {
+	withServer(t, func(t *testing.T, s *server) {
+		room := s.add("slow", 10, sleepFor(30*ms))
+		for range 1000 {
+			time.Sleep(ms)
+			must(t, room.Post(func() {}))
+		}
+		if got := s.reported("slow"); len(got) != 1 {
+			t.Errorf("one slow spell gave %d reports", len(got))
+		}
+	})
+}
+
 // A busyClock is virtual time that also passes with work, as it does on one busy CPU.
 type busyClock struct {
 	gameloop.Clock
