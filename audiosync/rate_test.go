@@ -11,6 +11,9 @@ import (
 )
 
 func TestEmulatorNeverRunsDry(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it simulates four hours of sound")
+	}
 	const sampleRate, block, target = 48000.0, 512.0, 50 * ms
 	gameBoy := gameloop.Ratio(4194304, 70224)
 	for _, ppm := range []float64{300, -300} {

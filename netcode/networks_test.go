@@ -127,6 +127,9 @@ func BenchmarkOtherPlayers(b *testing.B) {
 }
 
 func TestNetworks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it replays every trace twice")
+	}
 	for _, trace := range traces(t) {
 		t.Run(trace.name, func(t *testing.T) {
 			got, rival := trace.play(gameloop.Rate{}, newOurs), trace.play(gameloop.Rate{}, newUnity)

@@ -97,6 +97,9 @@ func spread(game []*rollback) float64 {
 var peerLink = looptest.LinkConfig{Delay: 45 * ms, Jitter: 10 * ms, Loss: 0.01, Doubled: 0.01}
 
 func TestPeersStayLevel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it simulates over an hour of play")
+	}
 	for _, c := range []struct {
 		players int
 		length  time.Duration

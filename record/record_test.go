@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/scratch"
 	"github.com/gameloop-go/gameloop/looptest"
 	"github.com/gameloop-go/gameloop/record"
 )
@@ -27,13 +26,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-// tempFile avoids t.TempDir, whose cleanup needs a call that Wine 8 lacks.
-func tempFile(t *testing.T) string {
-	path := filepath.Join(os.TempDir(), fmt.Sprint(t.Name(), os.Getpid(), ".csv"))
-	t.Cleanup(func() { _ = os.Remove(path) })
-	return path
 }
 
 func newLoop() (*gameloop.Loop, *looptest.Clock) {
@@ -82,7 +74,7 @@ func TestRowsHoldEachFramesTimes(t *testing.T) {
 }
 
 func TestReplayReproducesTheRun(t *testing.T) {
-	path := tempFile(t)
+	path := scratch.File(t, "run.csv")
 	loop, clock := newLoop()
 	recorder := must(record.Create(path, loop))
 	var live, replayed []gameloop.Frame
@@ -182,7 +174,7 @@ func TestRecordingAllocatesNothing(t *testing.T) {
 
 func TestBadPhasesAreRefusedAndNothingIsLost(t *testing.T) {
 	loop, _ := newLoop()
-	path := tempFile(t)
+	path := scratch.File(t, "run.csv")
 	for _, phases := range [][]string{{""}, {"a", "a"}, {"two\nlines"}, {strings.Repeat("x", 65)}, strings.Split("abcdefghijklmnopq", "")} {
 		_, err := record.Create(path, loop, phases...)
 		if _, statErr := os.Stat(path); err == nil || statErr == nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/input"
+	"github.com/gameloop-go/gameloop/internal/scratch"
 )
 
 func refusal[I any]() error {
@@ -48,7 +49,7 @@ func TestTypesThatWouldLoseInputAreRefused(t *testing.T) {
 }
 
 func TestABadHeaderLeavesTheFileAlone(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "kept")
+	path := scratch.File(t, "kept")
 	check(t, os.WriteFile(path, []byte("kept"), 0o600))
 	for want, header := range map[string]Header{
 		"not UTF-8": {Game: map[string]string{"save": "\xff"}},
@@ -80,7 +81,7 @@ func TestATickThatCannotBeRecordedEndsTheReplayLoudly(t *testing.T) {
 		"limit is 65536":      {second, &controls{Chat: strings.Repeat("x", 1<<16)}},
 		"128 MiB":             {second, &controls{}},
 	} {
-		path := filepath.Join(t.TempDir(), "replay")
+		path := scratch.File(t, "replay")
 		r := must(Create[controls](path, Header{}))
 		check(t, r.Record(gameloop.Hz(60).Tick(0), &controls{}))
 		if want == "128 MiB" {

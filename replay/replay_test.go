@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/input"
+	"github.com/gameloop-go/gameloop/internal/scratch"
 	"github.com/gameloop-go/gameloop/looptest"
 )
 
@@ -262,7 +262,7 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 		_, err := NewPlayer[controls](file)
 		wantError(t, err, want)
 	}
-	_, err := Open[controls](filepath.Join(t.TempDir(), "none"))
+	_, err := Open[controls](scratch.File(t, "none"))
 	wantError(t, err, "none")
 	_, err = Open[controls]("replay_test.go")
 	wantError(t, err, `"replay_test.go": this is not`)
@@ -279,7 +279,7 @@ func TestAnotherArchitectureIsWarnedOf(t *testing.T) {
 }
 
 func TestCloseClosesTheFileThatCreateOpened(t *testing.T) {
-	recorder := must(Create[int](filepath.Join(t.TempDir(), "game"), Header{}))
+	recorder := must(Create[int](scratch.File(t, "game"), Header{}))
 	check(t, recorder.Close())
 	if err := recorder.file.Close(); !errors.Is(err, os.ErrClosed) {
 		t.Errorf("closing it again gave %v", err)
