@@ -40,7 +40,7 @@ func TestInstallFromOutside(t *testing.T) {
 	dependencies := "file://" + filepath.Join(output(t, "", "go", "env", "GOMODCACHE"), "cache", "download")
 	readme, err := os.ReadFile("../README.md")
 	must(t, err)
-	firstProgram := regexp.MustCompile("(?s)```go\n(.*?)```").FindSubmatch(readme)[1]
+	wholeLoop := regexp.MustCompile("(?s)```go\n(loop, err := .*?)```").FindSubmatch(readme)[1]
 
 	for name, source := range map[string][]string{
 		"module zip": {"GOPROXY=file://" + proxy + "," + dependencies, "GONOPROXY=none"},
@@ -69,7 +69,7 @@ func TestInstallFromOutside(t *testing.T) {
 			program := "package main\nimport (\"context\"; \"" + modulePath + "\")\ntype game struct{}\n" +
 				"func (game) Update(d interface{ String() string }) { println(d.String()) }\nfunc (game) Draw(float64) {}\n" +
 				"func main() { ctx, stop := context.WithCancel(context.Background()); n := 0; pollInput := func() { if n++; n == 5 { stop() } }; var world game\n" +
-				"if err := func() error {\n" + string(firstProgram) + "return nil }(); err != nil { panic(err) } }\n"
+				"if err := func() error {\n" + string(wholeLoop) + "return nil }(); err != nil { panic(err) } }\n"
 			must(t, os.WriteFile(filepath.Join(folder, "main.go"), []byte(program), 0o600))
 			goTool("mod", "init", "example.com/game")
 			goTool("get", modulePath+"@"+version)
