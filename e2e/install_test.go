@@ -53,8 +53,9 @@ func TestInstallFromOutside(t *testing.T) {
 			folder, emptyCache := t.TempDir(), t.TempDir()
 			goTool := func(args ...string) {
 				t.Helper()
-				// With -trimpath the build cache is shared between the two empty module caches.
-				words := append([]string{"GOMODCACHE=" + emptyCache, "GOFLAGS=-modcacherw -trimpath", "GOSUMDB=off", "CGO_ENABLED=0", "GOBIN=" + folder}, source...)
+				// With -trimpath and the caller's flags, the build cache serves the empty module cache too.
+				flags := "GOFLAGS=-modcacherw -trimpath " + os.Getenv("GOFLAGS")
+				words := append([]string{"GOMODCACHE=" + emptyCache, flags, "GOSUMDB=off", "CGO_ENABLED=0", "GOBIN=" + folder}, source...)
 				output(t, folder, append(append(words, "go"), args...)...)
 			}
 			goTool("install", modulePath+"/cmd/gameloop@"+version)
