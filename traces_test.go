@@ -70,6 +70,9 @@ type movingAverage struct {
 }
 
 func (a *movingAverage) add(delta time.Duration) (mean time.Duration) {
+	if delta == 0 { // the first frame, which has no interval
+		return 0
+	}
 	if n := time.Duration(len(a.deltas)); n == 256 {
 		if mean = a.sum / n; (delta - mean).Abs() > mean/5 {
 			if a.outliers++; a.outliers > 20 {
@@ -115,11 +118,16 @@ func TestRoughTraces(t *testing.T) {
 		"compositor-60": 0, "compositor-busy-60": 5, "compositor-144": 54, "queue-bursts-60": 260,
 		"queue-long-tail-144": 262, "swell-60": 0, "missing-often-60": 778, "adaptive-120": 480,
 	}
+	// The published scores of a moving average keep ours from being an easier peer.
+	averaged := map[string]time.Duration{"compositor-60": 29 * us, "compositor-144": 19 * us, "queue-bursts-60": 8 * us}
 	eachTrace(t, "rough-traces", func(t *testing.T, path, name, kind string) {
 		rate, err := ParseRate(name[strings.LastIndex(name, "-")+1:])
 		must(t, err)
 		s := scoreTrace(t, path, rate)
 		near(t, "score over measured", float64(s.ours)/float64(s.measured), 0, mostRatio[kind])
+		if published, ok := averaged[name]; ok {
+			near(t, "moving average's score", s.averaged, published, us)
+		}
 		if theirs, ok := ebitengine[name]; ok {
 			most := theirs + theirs/20 + 2
 			if kind == "queue" {
