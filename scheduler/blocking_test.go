@@ -35,7 +35,8 @@ func TestBlockingOfAnyLengthDelaysNoHealthyRoom(t *testing.T) {
 			for i := range int64(c.rooms) {
 				s.add("blocks", 60, func(tick gameloop.Tick) error {
 					if (tick.Index+i)%c.every == 0 {
-						time.Sleep(c.block)
+						// Ending at the very instant of a watchdog's check would leave their order to chance.
+						time.Sleep(c.block + 7*time.Nanosecond)
 					}
 					return nil
 				})

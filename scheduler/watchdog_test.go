@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"context"
 	"testing"
 	"time"
 )
@@ -24,6 +25,25 @@ func TestLongestWaitingLooksAtTheRelayToo(t *testing.T) {
 		s.relay.queue = []*Room{queued}
 		if room, due := s.longestWaiting(now); (room == queued) != c.longest || (due == c.due) != c.longest {
 			t.Errorf("a room %s: the longest wait is since %v", c.name, due)
+		}
+	}
+}
+
+func TestTheRelayHelpsUntilAWorkerHasStartedAndIsFree(t *testing.T) {
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, started := range []bool{false, true} {
+		var s Scheduler
+		s.crew.workers = []*worker{{}}
+		if started {
+			s.work(ended, s.crew.workers[0])
+		}
+		s.relay.helping, s.relay.helpTo = true, time.Second
+		room := new(Room)
+		room.state.Store(asleep) // so that it is taken but not run
+		s.wheel.add(0, entry{room: room})
+		if s.runLeg(); room.parked == started {
+			t.Errorf("with a worker that has started: %v, the relay took a room: %v", started, room.parked)
 		}
 	}
 }

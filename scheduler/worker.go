@@ -39,8 +39,9 @@ type worker struct {
 	batch  [batchSize]entry
 
 	// Guarded by Scheduler.mu.
-	size  int
-	began time.Duration
+	started bool
+	size    int
+	began   time.Duration // the batch
 }
 
 // A crew is the workers. Scheduler.mu guards it.
@@ -72,8 +73,9 @@ func (c *crew) rouse() {
 	}
 }
 
+// allBusy counts in a worker that has yet to start, which may block as the one before it did.
 func (c *crew) allBusy() bool {
-	return !slices.ContainsFunc(c.workers, func(w *worker) bool { return w.size == 0 })
+	return !slices.ContainsFunc(c.workers, func(w *worker) bool { return w.started && w.size == 0 })
 }
 
 func (s *Scheduler) startWorker(ctx context.Context) *worker {
@@ -85,6 +87,7 @@ func (s *Scheduler) startWorker(ctx context.Context) *worker {
 func (s *Scheduler) work(ctx context.Context, w *worker) {
 	var busy time.Duration
 	s.mu.Lock()
+	w.started = true
 	for s.fill(ctx, w) {
 		batch, cheap := w.batch[:w.size], s.crew.cost < cheapFrame
 		s.mu.Unlock()
