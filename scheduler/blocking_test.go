@@ -115,49 +115,25 @@ func (c *busyClock) SleepUntil(ctx context.Context, t time.Duration) error {
 	return c.Clock.SleepUntil(ctx, t-time.Duration(c.worked.Load()))
 }
 
-// overload runs 4.8 s of work a second for 25 s. Each frame also passes nap on the timers.
-func overload(t *testing.T, nap time.Duration) (*server, []*scheduler.Room) {
-	t.Helper()
-	clock, over := &busyClock{Clock: gameloop.StandardClock()}, make(chan struct{})
-	s, end := startServer(t, 1, clock), sync.OnceFunc(func() { close(over) })
-	rooms := s.addMany(400, func(gameloop.Tick) error {
-		if time.Sleep(nap); clock.worked.Add(int64(200*time.Microsecond)) > int64(25*time.Second) {
-			end()
-			return scheduler.ErrFinished
-		}
-		return nil
-	})
-	<-over
-	must(t, s.Health())
-	s.stop()
-	return s, rooms
-}
-
 func TestOverloadSlowsEveryRoomAlikeAndIsCounted(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		_, rooms := overload(t, 0)
+		clock, over := &busyClock{Clock: gameloop.StandardClock()}, make(chan struct{})
+		s, end := startServer(t, 1, clock), sync.OnceFunc(func() { close(over) })
+		rooms := s.addMany(400, func(gameloop.Tick) error { // 4.8 s of work a second, for 25 s
+			if clock.worked.Add(int64(200*time.Microsecond)) > int64(25*time.Second) {
+				end()
+				return scheduler.ErrFinished
+			}
+			return nil
+		})
+		<-over
+		must(t, s.Health())
+		s.stop()
 		for _, room := range rooms {
 			stats := room.Loop().Stats()
 			if accounted := time.Duration(stats.Ticks)*time.Second/60 + stats.Dropped; stats.Ticks < 297 || stats.Ticks > 327 || accounted < 23*time.Second {
 				t.Fatalf("room %s: %d ticks, %v dropped; want about 312, and 25 s in all", room.Name(), stats.Ticks, stats.Dropped)
 			}
-		}
-	})
-}
-
-func TestOverloadIsReportedButNotOften(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		s, rooms := overload(t, time.Microsecond)
-		reports := 0
-		for _, room := range rooms {
-			for _, err := range s.reported(room.Name()) {
-				if errors.Is(err, scheduler.ErrBehind) && errors.Is(err, scheduler.ErrSlow) {
-					reports++
-				}
-			}
-		}
-		if reports < 1 || reports > 3 {
-			t.Errorf("%d reports", reports)
 		}
 	})
 }

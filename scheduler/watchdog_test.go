@@ -2,8 +2,12 @@ package scheduler
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"testing"
 	"time"
+
+	"github.com/gameloop-go/gameloop/looptest"
 )
 
 // Virtual time stands still while the relay has a queue, so this one is built by hand.
@@ -45,5 +49,30 @@ func TestTheRelayHelpsUntilAWorkerHasStartedAndIsFree(t *testing.T) {
 		if s.runLeg(); room.parked == started {
 			t.Errorf("with a worker that has started: %v, the relay took a room: %v", started, room.parked)
 		}
+	}
+}
+
+func TestBeingBehindIsReportedAfterAHiccupButNotOften(t *testing.T) {
+	const ms = time.Millisecond
+	var reports []time.Duration
+	clock := new(looptest.Clock)
+	s, err := New(Config{Clock: clock, Report: func(_ *Room, err error) {
+		if reports = append(reports, clock.Now()); !errors.Is(err, ErrBehind) || !errors.Is(err, ErrSlow) {
+			t.Errorf("reported %v", err)
+		}
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.crew.workers = []*worker{{started: true}} // It never gets to the room.
+	s.wheel.add(0, entry{room: new(Room)})
+	for range 2500 {
+		clock.Advance(10 * ms)
+		s.check(t.Context())
+		s.tasks.Wait()
+	}
+	// The room is first seen to be over SlowAfter late at 30 ms.
+	if want := []time.Duration{280 * ms, 10280 * ms, 20280 * ms}; !slices.Equal(reports, want) {
+		t.Errorf("reported at %v, want %v", reports, want)
 	}
 }
