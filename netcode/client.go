@@ -35,6 +35,9 @@ const (
 	// oldestEcho is the longest round trip that is believed.
 	oldestEcho = 30 * time.Second
 
+	// longestStampGap keeps a client's own pause from counting as time without an answer.
+	longestStampGap = 250 * time.Millisecond
+
 	// jumpTicks is the most error that is slewed away, if that is over the loop's default.
 	jumpTicks = 10
 )
@@ -70,6 +73,9 @@ type Client struct {
 	placed    bool          // the loop has jumped to the server's time
 	jumps     int64
 
+	stampedAt  time.Duration
+	unanswered time.Duration // spent sending stamps since a report last echoed a new one
+
 	gained, gainedOver time.Duration // the lead left from the last surge, and the level that it is over
 }
 
@@ -83,7 +89,7 @@ func NewClient(loop *gameloop.Loop, config ClientConfig) (*Client, error) {
 	}
 	return &Client{
 		loop: loop, cushion: cmp.Or(config.Cushion, defaultCushion), reportGap: time.Second / 10, heardAt: loop.Now(),
-		up: newDelays(), down: newDelays(), trips: newWindow(levelSamples, levelMemory),
+		stampedAt: loop.Now(), up: newDelays(), down: newDelays(), trips: newWindow(levelSamples, levelMemory),
 	}, nil
 }
 
@@ -94,6 +100,8 @@ func (c *Client) Stamp() Stamp {
 	defer c.mu.Unlock()
 	c.serial++
 	stamp := Stamp{Sent: c.loop.Now(), Serial: c.serial}
+	c.unanswered += min(stamp.Sent-c.stampedAt, longestStampGap)
+	c.stampedAt = stamp.Sent
 	if c.placed {
 		stamp.NextTick = c.loop.NextTick()
 	}
@@ -110,6 +118,9 @@ func (c *Client) Receive(report Report) {
 	}
 	if c.newest.Heard && report.Sent < c.newest.Sent {
 		return // It has been overtaken.
+	}
+	if report.Sent != c.newest.Sent {
+		c.unanswered = 0
 	}
 	if report.Paused {
 		c.up.forget()
@@ -211,7 +222,7 @@ func (c *Client) Stats() Stats {
 	defer c.mu.Unlock()
 	stats := Stats{
 		RTT: c.trips.quantile(0.5), Jitter: c.up.spread, LateShare: float64(c.newest.LateShare) / math.MaxUint16, Jumps: c.jumps,
-		Silence: c.loop.Now() - c.heardAt,
+		Silence: max(c.loop.Now()-c.heardAt, c.unanswered),
 	}
 	if now := c.loop.Now(); c.placed && c.up.known() {
 		stats.Lead = gameTime(c.loop, now) - (now + c.up.level - stats.RTT/2)

@@ -46,6 +46,31 @@ func TestClientJoinsWithOneJumpAndNoBurst(t *testing.T) {
 	}
 }
 
+func TestSilenceShowsALossEitherWayButNotAPause(t *testing.T) {
+	const length = 5 * time.Second
+	for name, c := range map[string]struct {
+		trouble func(*match)
+		want    time.Duration
+	}{
+		"way up":       {func(m *match) { m.up.Outage(length) }, length},
+		"way down":     {func(m *match) { m.down.Outage(length) }, length},
+		"server pause": {func(m *match) { m.server.Pause() }, 0},
+		"own pause":    {func(m *match) { m.client.Pause() }, 0},
+	} {
+		m := settledMatch(plainLink)
+		c.trouble(m)
+		m.Run(length)
+		m.client.Resume()
+		m.Run(30 * ms)
+		if got := m.stats().Silence; (got - c.want).Abs() > 300*ms {
+			t.Errorf("%s: a silence of %v, want %v", name, got, c.want)
+		}
+		if m.Run(time.Second); m.stats().Silence > 60*ms {
+			t.Errorf("%s: the silence goes on", name)
+		}
+	}
+}
+
 func TestClientRecovers(t *testing.T) {
 	for name, c := range map[string]struct {
 		trouble func(*match)

@@ -47,6 +47,8 @@ type Stats struct {
 	Jitter time.Duration // the usual distance of a packet's delay from the median
 
 	// Silence is the time since the last message, by which a game can tell a lost connection.
+	// A Client's also grows while reports come but its stamps do not reach the server. The
+	// other figures stand still in a silence.
 	Silence time.Duration
 
 	// Lead is how far the loop runs ahead of the server or the peer, if the way there
