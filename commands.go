@@ -29,7 +29,7 @@ func (c commands) runsStep() bool { return c.steps > 0 && !c.resync && !c.seek.w
 
 // Pause stops game time. Frames keep coming, at no more than 60 a second from
 // [Loop.Next], so that events are still handled. Called during a tick, it ends
-// that frame's ticks. Pauses do not nest.
+// that frame's ticks; called before them, it lets them run. Pauses do not nest.
 func (l *Loop) Pause() {
 	l.mu.Lock()
 	defer l.mu.Unlock()

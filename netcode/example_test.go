@@ -54,11 +54,21 @@ func Example() {
 	client, _ := netcode.NewClient(clientLoop, netcode.ClientConfig{})
 	playout, snapshots := netcode.NewPlayout(clientLoop), netcode.NewBuffer[float64](128)
 	sent := netcode.NewBuffer[int8](128)
+	var predicted float64
+	reconcile := func(p toClient) {
+		predicted = p.X
+		next := clientLoop.NextTick()
+		for index := max(p.Tick+1, next-128); index < next; index++ {
+			in, _ := sent.Get(index)
+			predicted += float64(in)
+		}
+	}
 	clientReceives := func(p toClient) {
 		client.Receive(p.Report)
 		playout.Receive(p.Tick)
 		snapshots.MoveTo(int64(playout.Position()) - 64)
 		snapshots.Put(p.Tick, p.X)
+		reconcile(p)
 	}
 	clientFrame := func(frame gameloop.Frame) {
 		joined := client.Update(frame)
@@ -66,7 +76,9 @@ func Example() {
 			p := toServer{Stamp: client.Stamp(), First: -8} // Only the stamp counts before joining.
 			if joined {
 				sent.MoveTo(tick.Index - 127)
-				sent.Put(tick.Index, readStick())
+				stick := readStick()
+				sent.Put(tick.Index, stick)
+				predicted += float64(stick)
 				p.First = tick.Index - 7
 				for i := range p.Inputs {
 					p.Inputs[i], _ = sent.Get(p.First + int64(i))
@@ -86,6 +98,6 @@ func Example() {
 	clientMachine.Drive(clientLoop, clientFrame)
 	network.Run(time.Minute)
 
-	fmt.Println(client.Stats().RTT.Round(10*time.Millisecond), x > 0.99*3600)
-	// Output: 80ms true
+	fmt.Println(client.Stats().RTT.Round(10*time.Millisecond), x > 0.99*3600, predicted > x)
+	// Output: 80ms true true
 }
