@@ -33,6 +33,14 @@ func TestClientIgnoresReportsThatAreOldOrImpossible(t *testing.T) {
 	}
 }
 
+func TestANewClientHasNoSilence(t *testing.T) {
+	loop, _ := idleLoop()
+	client := must(netcode.NewClient(loop, netcode.ClientConfig{}))
+	if client.Stamp(); client.Stats().Silence != 0 {
+		t.Errorf("a silence of %v", client.Stats().Silence)
+	}
+}
+
 func TestRemoteTakesAnOlderStampOnlyAfterASecond(t *testing.T) {
 	loop, clock := idleLoop()
 	remote := netcode.NewRemote(loop)

@@ -120,7 +120,7 @@ func (r *Recorder[I]) record(tick gameloop.Tick, in *I) error {
 	case tick.Index != want.Index:
 		return fmt.Errorf("tick %d was expected", want.Index)
 	case tick != want:
-		return fmt.Errorf("it is not that of a loop with a fixed rate of %v; set Header.Rate to the loop's, and after changing that call SeekTick", r.header.Rate)
+		return fmt.Errorf("it is not that of a loop with a fixed rate of %v; check Header.Rate, or after a change of rate, call SeekTick", r.header.Rate)
 	case in == nil:
 		return errors.New("the input is nil")
 	}

@@ -59,9 +59,10 @@ func BenchmarkIdleRooms(b *testing.B) {
 	}
 }
 
-// Each of 2,000 rooms but the first blocks, as for a database.
+// Each of 2,000 rooms but the first blocks, as for a database. With every=0 none does, which
+// shows the machine's own hiccups.
 func BenchmarkBlockingRooms(b *testing.B) {
-	for _, every := range []int64{60, 1} {
+	for _, every := range []int64{0, 60, 1} {
 		b.Run(fmt.Sprintf("2ms-every=%d", every), func(b *testing.B) {
 			var worst, origin time.Duration
 			cpu, healthy := serve(b, 2000, 0, gameloop.Hz(60), func(room int, tick gameloop.Tick) {
@@ -71,7 +72,7 @@ func BenchmarkBlockingRooms(b *testing.B) {
 				case room == 0:
 					origin = min(origin, wait.Now()-tick.Time)
 					worst = max(worst, wait.Now()-tick.Time-origin)
-				case (tick.Index+int64(room))%every == 0:
+				case every > 0 && (tick.Index+int64(room))%every == 0:
 					time.Sleep(2 * time.Millisecond)
 				}
 			})
