@@ -3,174 +3,111 @@ package gameloop
 import (
 	"time"
 
-	"github.com/gameloop-go/gameloop/internal/exact"
 	"github.com/gameloop-go/gameloop/internal/gametime"
 	"github.com/gameloop-go/gameloop/internal/meter"
-	"github.com/gameloop-go/gameloop/internal/pace"
-	"github.com/gameloop-go/gameloop/internal/smooth"
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 // AdvanceTo begins a frame at now, for hosts that own the outer loop. It never
 // blocks. If now is too early for the cap it returns false, and the previous
 // frame with Delta, RealDelta and Dropped zeroed.
 func (l *Loop) AdvanceTo(now time.Duration) (frame Frame, ok bool) {
-	if !l.advance(now, pace.Wait{}) {
-		return Frame{Index: l.frame.Index, Time: l.frame.Time, Alpha: l.frame.Alpha, Slow: l.frame.Slow, Held: l.frame.Held}, false
-	}
-	return l.frame, true
+	ok = l.advance(stage.Wake{Now: now}, &frame)
+	return frame, ok
 }
 
-// advance is the only way that a frame begins. It returns false if it is too
-// early for one.
-func (l *Loop) advance(now time.Duration, wait pace.Wait) (began bool) {
-	l.mu.Lock()
-	l.takeSettings()
-	if !l.started {
-		l.beginFirstFrame(now)
-		l.mu.Unlock()
-		return true
-	}
-	began = l.beginFrame(now, wait)
-	observers := l.observers
-	l.mu.Unlock()
-
-	// Observers run without the lock, as they may call the loop.
-	if began && len(observers) > 0 {
-		l.notify(observers)
-	}
-	return began
-}
-
-// beginFrame runs the stages in order, and writes l.frame.
-func (l *Loop) beginFrame(now time.Duration, wait pace.Wait) bool {
-	// Smooth: learn the display's rhythm, also from calls that are refused.
-	var refresh smooth.Refresh
-	if l.pacer.VSync() {
-		refresh = l.hearDisplay(now, wait)
-	}
-
-	// Pace: refuse the call, or say how much real time it counts as.
-	call := l.pacer.Place(now)
-	if !wait.ByNext && l.pacer.TooEarly(call, refresh) {
+// advance is the only way that a frame begins.
+func (l *Loop) advance(wake stage.Wake, frame *Frame) (began bool) {
+	var f stage.Frame
+	f.Wake = wake
+	s := l.lock()
+	work, began := s.beginFrame(&f, &l.driver.stopwatch)
+	last, observers := &s.last, s.observers
+	frame.Index, frame.Time, frame.Alpha, frame.Slow, frame.Held = last.index, last.time, last.alpha, last.slow, last.held
+	l.unlock()
+	if !began {
 		return false
 	}
-	l.frame.Index++
-	l.frame.RealDelta = max(call.Elapsed, 0)
-	l.stopwatch.Lap(now, l.frame.RealDelta, wait.Length, len(l.observers) > 0)
-	asked := l.commands.take(call.Elapsed < 0)
-	paused := l.flow.Paused || asked.resumed
-	l.ended = ending{late: wait.LateOr(call.Late), paused: paused, held: l.frame.Held, background: l.background.take()}
-	var passed exact.Duration
-	if asked.resync {
-		l.forgetPast(now)
-	} else {
-		passed = l.pacer.Begin(call, wait, refresh)
-	}
-
-	// Stall limit, then pause.
-	period := l.pacer.Period()
-	passed, l.frame.Dropped = l.flow.LimitStall(passed, call.Planned, l.stepper.Burst(passed.Whole, call.Planned, period.Whole))
-	if paused {
-		passed, l.frame.Dropped = l.flow.SkipPause(passed, period), 0
-	}
-	behind := l.frame.Dropped > 0 || l.pacer.Overran(call.Late, passed.Whole, l.stepper.Step().Whole, refresh)
-
-	// Keep or give up the ticks that the last frame left, and take on a new tick rate.
-	untaken := l.stepper.Pending()
-	l.frame.Jumped = false
-	if asked.seek.wanted {
-		l.seek(asked.seek.index)
-		passed, l.frame.Dropped = exact.Duration{}, 0
-	} else if l.steering != nil {
-		l.keepUntaken()
-	}
-	if l.stepper.Unsettled() {
-		frozen := l.flow.Paused && asked.steps == 0 || l.frame.Held && l.atBarrier()
-		l.frame.Dropped = exact.AddClamped(l.frame.Dropped, l.stepper.Settle(frozen))
-	}
-
-	// Cadence, speed, following.
-	if l.pacer.VSync() && !asked.resync && !asked.seek.wanted {
-		passed = l.keepCadence(passed, l.pacer.FollowDisplay(wait, refresh, l.smoothing.rhythm.Offset()))
-	}
-	delta, moving := l.flow.ApplySpeed(passed), !l.flow.Paused && !asked.resync && !asked.seek.wanted
-	if l.steering != nil {
-		delta = l.follow(delta, moving)
-	}
-
-	// Ticks, the gate, and alpha. At equal rates, the next tick then sets the next deadline.
-	l.frame.Delta = l.stepper.Add(delta, gametime.Advance{
-		Now: now, Speed: l.flow.Speed, Rounded: l.pacer.VSync() || l.pacer.Capped(), Single: asked.runsStep(),
-	})
-	if l.steering != nil {
-		l.admitTicks(moving)
-	}
-	l.frame.Time, l.frame.Alpha = l.stepper.Time(), l.stepper.Alpha()
-	if l.frame.Held {
-		l.frame.Alpha = 1
-	}
-	if l.pacer.TickEachFrame() {
-		l.meetTick()
-	}
-
-	// Meter.
-	l.frame.Slow = l.slow.Update(meter.Load{
-		Behind: behind, Planned: l.pacer.Capped() || refresh.Grip != smooth.Loose,
-		Variable: l.stepper.Variable(), Ticks: l.stepper.Pending(),
-	})
-	l.meter.Count(l.frame.Dropped)
-	if !asked.resync {
-		l.meter.Add(l.stopwatch.Finished(), l.stepper.Pending()-untaken)
+	frame.Delta, frame.RealDelta, frame.Dropped, frame.Jumped = f.Delta, work.Length, f.Dropped, f.Jump || f.Sought
+	l.driver.stopwatch = meter.Stopwatch{}
+	if frame.Index > 0 {
+		notify(observers, &f, frame.Index-1, work) // Without the lock, as they may call the loop.
 	}
 	return true
 }
 
-// hearDisplay gives the rhythm a call's timestamp, if the display chose it, and
-// returns what the frame may assume of the display.
-func (l *Loop) hearDisplay(now time.Duration, wait pace.Wait) smooth.Refresh {
-	rhythm := &l.smoothing.rhythm
-	interval, fromDisplay := l.pacer.Hear(now, wait, rhythm.LockedPeriod())
-	if !fromDisplay {
-		rhythm.Forget()
-		return smooth.Refresh{}
+// beginFrame passes a frame through the stages, and returns how the one before was spent.
+func (s *state) beginFrame(f *stage.Frame, stopwatch *meter.Stopwatch) (work meter.Work, began bool) {
+	s.takeSettings()
+	s.recall(f)
+
+	// Real time.
+	s.display.Hear(f) // also of a call that the cap refuses
+	if !s.pacer.Begin(f) {
+		return work, false
 	}
-	tooEarly := rhythm.Observe(interval, wait.Length > 0)
-	if tooEarly {
-		l.pacer.NoteStrayCall(wait)
-	}
-	if l.pacer.HostOnTimer() {
-		return smooth.Refresh{}
-	}
-	return rhythm.Refresh()
+	kind := s.takeOrders(f)
+	gametime.Limit(f)
+	s.breakWithPast(f, kind)
+
+	// Game time.
+	s.stepper.Settle(f)
+	s.gate.TakeBack(f)
+	s.cadence.Adjust(f)
+	gametime.ApplySpeed(f)
+	s.follower.Steer(f)
+
+	// Ticks and alpha.
+	s.stepper.Advance(f)
+	s.gate.Admit(f)
+	s.stepper.Show(f)
+
+	// The next deadline.
+	s.follower.Forecast(f)
+	s.pacer.End(f)
+
+	// The meters.
+	work = stopwatch.Split(f.Now, max(f.Elapsed, 0), f.Waited)
+	s.meter.Add(f, work)
+	s.last.replace(f, s.slow.Update(f))
+	return work, true
 }
 
-// keepCadence adjusts the time passed so that frames run even numbers of ticks.
-func (l *Loop) keepCadence(passed exact.Duration, frames smooth.Frames) exact.Duration {
-	change := l.smoothing.cadence.Adjust(float64(passed.Whole), frames, l.stepper.Step(), float64(l.stepper.Progress()))
-	if change == 0 {
-		return passed
-	}
-	return passed.Add(exact.OfFloat(change))
+// lastFrame is what is kept of the frame under way.
+type lastFrame struct {
+	index      int64 // -1 before the first
+	time       time.Duration
+	alpha      float64
+	slow, held bool
+
+	// Why the rest of its ticks are not run.
+	halted   bool // by a pause
+	deferred bool // by a hold
 }
 
-// beginFirstFrame begins a frame with no time in it.
-func (l *Loop) beginFirstFrame(now time.Duration) {
-	l.started, l.commands.resync = true, false
-	l.forgetPast(now)
-	l.stepper.Settle(false)
-	if l.commands.seek.wanted {
-		l.commands.seek.wanted = false
-		l.seek(l.commands.seek.index)
-	}
-	l.frame.Time, l.frame.Alpha = l.stepper.Time(), l.stepper.Alpha()
-	l.meter.Count(0)
+func (l *lastFrame) replace(f *stage.Frame, slow bool) {
+	l.index, l.time, l.alpha, l.slow, l.held, l.halted, l.deferred = l.index+1, f.Time, f.Alpha, slow, f.Held, false, false
 }
 
-// forgetPast lets time carry on from now.
-func (l *Loop) forgetPast(now time.Duration) {
-	l.pacer.Restart(now)
-	l.stepper.Restart(now)
-	if l.pacer.VSync() {
-		l.smoothing.rhythm.Forget()
+// recall writes what the last frame left.
+func (s *state) recall(f *stage.Frame) {
+	f.Set, f.Plan, f.WasHeld, f.Deferred = &s.inForce, s.pacer.Plan(&s.inForce), s.last.held, s.last.deferred
+	_, f.Untaken = s.stepper.Next()
+	_, f.OldStep = s.stepper.Progress()
+}
+
+// breakWithPast is the only stage that asks what kind of frame this is. One that is not
+// ordinary goes on with no time in it.
+func (s *state) breakWithPast(f *stage.Frame, kind kind) {
+	if kind&seek != 0 {
+		s.stepper.SeekTo(s.commands.seekTo, f.Set.Step)
+		s.gate = gametime.Gate{}
+		f.Span = stage.Span{Behind: f.Behind, Sought: true}
+	}
+	if kind&(first|resync) != 0 {
+		s.display.Restart(f)
+		s.pacer.Restart(f.Now)
+		s.stepper.Restart(f.Now)
+		f.Span = stage.Span{Forgotten: true, Sought: f.Sought}
 	}
 }

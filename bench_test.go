@@ -74,7 +74,7 @@ func BenchmarkStats(b *testing.B) {
 }
 
 // BenchmarkFrameBesideStats reports the cost of a frame while another goroutine
-// keeps ranking the largest window, which takes about a millisecond.
+// keeps ranking the largest window, which takes milliseconds.
 func BenchmarkFrameBesideStats(b *testing.B) {
 	r := started(b, Config{FrameRate: Unlimited, StatsWindow: 1 << 16})
 	for range 1 << 16 {

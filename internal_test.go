@@ -4,10 +4,7 @@ import (
 	"context"
 	"testing"
 	"time"
-	"unsafe"
 
-	"github.com/gameloop-go/gameloop/internal/meter"
-	"github.com/gameloop-go/gameloop/internal/prefetch"
 	"github.com/gameloop-go/gameloop/internal/wait"
 )
 
@@ -36,7 +33,7 @@ func TestOnlyARunningPreciseLoopSpins(t *testing.T) {
 			t.Fatal(err)
 		}
 		sleeper := new(nosySleeper)
-		loop.sleeper = sleeper
+		loop.driver.sleeper = sleeper
 		loop.AdvanceTo(loop.Now())
 		if c.paused {
 			loop.Pause()
@@ -47,13 +44,5 @@ func TestOnlyARunningPreciseLoopSpins(t *testing.T) {
 		if mayStepAside := sleeper.asked.Leeway > 0; mayStepAside == c.paused {
 			t.Errorf("paused %v: the leeway is %v", c.paused, sleeper.asked.Leeway)
 		}
-	}
-}
-
-func TestPrefetchCoversWhatAFrameUses(t *testing.T) {
-	var l Loop
-	used := unsafe.Offsetof(l.meter) + meter.HotBytes
-	if used > prefetch.LoopBytes || unsafe.Sizeof(uintptr(0)) == 8 && used <= prefetch.LoopBytes-64 {
-		t.Errorf("a frame uses %d bytes of a loop, and %d are fetched", used, prefetch.LoopBytes)
 	}
 }

@@ -2,102 +2,128 @@ package gameloop
 
 import (
 	"cmp"
+	"context"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/gameloop-go/gameloop/internal/display"
+	"github.com/gameloop-go/gameloop/internal/exact"
 	"github.com/gameloop-go/gameloop/internal/gametime"
 	"github.com/gameloop-go/gameloop/internal/meter"
 	"github.com/gameloop-go/gameloop/internal/pace"
 	"github.com/gameloop-go/gameloop/internal/smooth"
+	"github.com/gameloop-go/gameloop/internal/stage"
+	"github.com/gameloop-go/gameloop/internal/wait"
 )
 
 // A Loop paces frames and ticks. Make one with [New]; it needs no closing.
 //
-// One goroutine at a time drives it, with Frames, Next, AdvanceTo, Ticks, Due,
-// TimeLeft, BeginWait and ReportTicks. Any goroutine may call its other methods,
+// One goroutine at a time drives it, with Frames, Next, AdvanceTo, Ticks and
+// BeginWait. Any goroutine may call its other methods,
 // also from inside a frame or a tick. Changes apply from the next frame, except
 // that Pause, SeekTick and HoldBefore can also end this one's ticks.
 type Loop struct {
-	// What every frame uses comes first, for package scheduler to prefetch.
-	mu    sync.Mutex
-	clock Clock
+	clock  Clock
+	driver driver
+	ranker meter.Ranker // has a lock of its own
 
-	// Any goroutine writes these, under mu. The driver takes or clears the first three.
-	commands    commands
-	background  background
-	stagesStale atomic.Bool   // settings has changed since configureStages
-	pauses      atomic.Uint32 // calls of Pause, so that Ticks can notice one without mu
-	barrier     atomic.Int64  // the first tick that may not run, likewise; see placeBarrier
-	observers   []*observer   // replaced, never edited
-	steering    *steering     // set once, by the first call that needs it
-
-	// The stages, and the frame that they made. Only the driver writes these, under
-	// mu, in advance.go, steering.go and configureStages.
-	started bool
-	frame   Frame
-	ended   ending // the frame before
-	pacer   pace.Pacer
-	flow    gametime.Flow
-	slow    meter.SlowFlag
-
-	// The driver also writes these without mu: in ticks.go, and BeginWait.
-	stepper   gametime.Stepper
-	stopwatch meter.Stopwatch
-	ticksRun  atomic.Int64
-
-	meter meter.Meter // under mu; Stats flushes it
-
-	// An ordinary AdvanceTo with no VSync touches nothing below.
-	smoothing *smoothing // set once, under mu, by the first settings with VSync
-	settings  settings   // any goroutine writes them, under mu
-	ranking   ranking    // for Stats
-
-	ticksSkipped int64 // the next tick's index, less ticksRun; a jump or ReportTicks writes it, under mu
-
-	// For Frames and Next.
-	sleeper sleeper // set once, under mu, by the first wait on the system clock
-	ranging atomic.Bool
-	waiting atomic.Bool
+	mu     sync.Mutex
+	locked state // reach it through lock
 }
 
-// smoothing is the stages that only VSync needs. They lie apart from the Loop, so
-// that a server's rooms stay small.
-type smoothing struct {
-	rhythm  smooth.Rhythm
-	cadence smooth.Cadence
+// driver is what only the driving goroutine touches. The flags catch a second one.
+type driver struct {
+	stopwatch        meter.Stopwatch
+	ranging, waiting atomic.Bool
+
+	// One of these is made at the first wait: the sleeper on the system clock.
+	sleeper   sleeper
+	interrupt *wait.Interrupt
 }
+
+// A sleeper is a [wait.Sleeper], except in tests.
+type sleeper interface {
+	Until(ctx context.Context, request wait.Request) error
+	Wake()
+	Close()
+}
+
+// state is what Loop.mu guards. Its methods take no lock, read no clock and call no
+// code of the game's.
+type state struct {
+	// What has been asked for.
+	settings  settings
+	stale     bool // the stages have yet to hear of a change to settings
+	changedAt time.Duration
+	inForce   stage.Settings
+	commands  commands
+	steering  steering
+	observers []*observer // replaced, never edited
+	byEngine  bool        // an Engine runs the ticks
+
+	// The stages, in their order. The pointers are set once VSync is, which keeps 270 bytes
+	// out of each of a server's rooms.
+	display  *display.Display
+	pacer    pace.Pacer
+	cadence  *smooth.Cadence
+	follower gametime.Follower
+	stepper  gametime.Stepper
+	gate     gametime.Gate
+	slow     meter.SlowFlag
+	meter    meter.Meter
+
+	// What has come of it.
+	last       lastFrame
+	ticksRun   int64
+	pauses     uint32 // calls of Pause, so that one in a tick shows
+	background background
+	err        error
+	asleep     interface{ Wake() } // while the driver is
+}
+
+// lock returns the state, which is the caller's until it calls unlock.
+func (l *Loop) lock() *state {
+	l.mu.Lock()
+	return &l.locked
+}
+
+func (l *Loop) unlock() { l.mu.Unlock() }
 
 // New returns a loop, or an error that names each bad field of config.
 func New(config Config) (*Loop, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
+	if config.Clock == nil {
+		config.Clock = SystemClock(config.Precision)
+	}
 	window := cmp.Or(config.StatsWindow, defaultStatsWindow)
-	l := &Loop{
-		clock:   config.Clock,
-		stepper: gametime.NewStepper(),
-		meter:   meter.New(window),
-		ranking: ranking{buffer: newRankingBuffer(window)},
+	l := &Loop{clock: config.Clock, ranker: meter.NewRanker(window), locked: state{
 		settings: settings{
-			tickRate:    config.TickRate.or(sixty),
-			frameRate:   config.FrameRate,
-			variable:    config.Variable,
-			vsync:       config.VSync,
-			maxLag:      cmp.Or(config.MaxLag, defaultMaxLag),
-			refreshHint: config.RefreshHint,
-			displayLock: config.DisplayLock,
-			speed:       1,
+			frameRate: config.FrameRate, refreshHint: config.RefreshHint,
+			timeSettings: timeSettings{
+				tickRate: config.TickRate.or(sixty), speed: 1, maxLag: cmp.Or(config.MaxLag, defaultMaxLag),
+				variable: config.Variable, vsync: config.VSync, displayLock: config.DisplayLock,
+			},
 		},
-	}
-	if l.clock == nil {
-		l.clock = SystemClock(config.Precision)
-	}
-	_, l.stopwatch.MaySample = l.clock.(*systemClock)
-	l.placeBarrier()
-	l.announceChange()
+		steering: steering{holdBefore: gametime.NoHold},
+		pacer:    pace.New(),
+		stepper:  gametime.NewStepper(),
+		meter:    meter.New(window),
+		last:     lastFrame{index: -1}, commands: commands{kind: first},
+	}}
+	l.locked.announce(settings{}, exact.Longest)
 	return l, nil
 }
 
-// Now reads the loop's clock. Any goroutine may call it.
+// Now reads the loop's clock.
 func (l *Loop) Now() time.Duration { return l.clock.Now() }
+
+// Err returns the last failure that a method had no way to return: the error of a
+// [Clock] that ended [Loop.Frames], or a call that was refused. The end of a context is
+// no failure.
+func (l *Loop) Err() error {
+	defer l.unlock()
+	return l.lock().err
+}

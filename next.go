@@ -1,90 +1,137 @@
 package gameloop
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/pace"
+	"github.com/gameloop-go/gameloop/internal/stage"
 	"github.com/gameloop-go/gameloop/internal/wait"
 )
 
 const drivenTwice = "gameloop: the loop is already being driven; only one goroutine at a time may use Frames or Next"
 
 // Frames yields a frame whenever one is due, until the caller breaks, ctx ends
-// or the clock returns an error. It may be ranged over again afterwards, but
-// panics if the loop is being driven already.
+// or the clock returns an error, which [Loop.Err] then gives. It may be ranged over
+// again afterwards, but panics if the loop is being driven already.
 func (l *Loop) Frames(ctx context.Context) iter.Seq[Frame] {
 	return func(yield func(Frame) bool) { l.runFrames(ctx, yield) }
 }
 
 func (l *Loop) runFrames(ctx context.Context, yield func(Frame) bool) {
-	if l.waiting.Load() || !l.ranging.CompareAndSwap(false, true) {
+	if l.driver.waiting.Load() || !l.driver.ranging.CompareAndSwap(false, true) {
 		panic(drivenTwice)
 	}
-	defer l.ranging.Store(false)
-	defer l.closeSleeper()
-	for {
-		frame, err := l.Next(ctx)
-		if err != nil || !yield(frame) {
-			return
-		}
+	defer l.driver.ranging.Store(false)
+	defer l.driver.closeSleeper()
+	frame, err := l.Next(ctx)
+	for err == nil && yield(frame) {
+		frame, err = l.Next(ctx)
+	}
+	if err != nil && ctx.Err() == nil {
+		defer l.unlock()
+		l.lock().err = err
+	}
+}
+
+func (d *driver) closeSleeper() {
+	if d.sleeper != nil {
+		d.sleeper.Close()
 	}
 }
 
 // Next waits until a frame is due, then begins it. Cancelling ctx ends the
 // wait at once with the context's error.
-func (l *Loop) Next(ctx context.Context) (Frame, error) {
-	if !l.waiting.CompareAndSwap(false, true) {
+func (l *Loop) Next(ctx context.Context) (frame Frame, err error) {
+	if !l.driver.waiting.CompareAndSwap(false, true) {
 		panic(drivenTwice)
 	}
-	defer l.waiting.Store(false)
+	defer l.driver.waiting.Store(false)
 	if err := ctx.Err(); err != nil {
 		return Frame{}, err
 	}
 
 	ready := l.clock.Now()
-	now, until := ready, l.dueOr(ready)
-	for l.pacer.LastFrame() <= now && now < until {
-		if err := l.sleep(ctx, until); err != nil {
-			return Frame{}, err
+	now, stoodStill := ready, false
+	for {
+		due, slept, err := l.nap(ctx, ready, now, stoodStill)
+		if err != nil {
+			return frame, err
+		}
+		if !slept {
+			l.advance(stage.Wake{
+				Now: now, ByNext: true, Waited: max(exact.SubClamped(now, ready), 0), Overslept: exact.SubClamped(now, max(due, ready)),
+			}, &frame)
+			return frame, nil
 		}
 		before := now
-		now, until = l.clock.Now(), l.dueOr(ready)
-		if now == before && exact.SubClamped(until, now) <= l.pacer.Window() {
-			break // The clock is too coarse to get any closer.
-		}
+		now = l.clock.Now()
+		stoodStill = now == before
 	}
-	l.advance(now, pace.Wait{
-		ByNext: true,
-		Length: max(exact.SubClamped(now, ready), 0),
-		Late:   exact.SubClamped(now, max(until, ready)),
-	})
-	return l.frame, nil
+}
+
+// nap sleeps until the next frame is due or a setting changes, unless the frame is to begin now.
+// A clock that stood still through the last nap is too coarse to get closer than it is.
+func (l *Loop) nap(ctx context.Context, ready, now time.Duration, stoodStill bool) (due time.Duration, slept bool, err error) {
+	s := l.lock()
+	s.takeSettings()
+	plan := s.pacer.Plan(&s.inForce)
+	if s.last.index < 0 {
+		plan.Due = ready
+	}
+	if now < plan.LastFrame || now >= plan.Due || stoodStill && exact.SubClamped(plan.Due, now) <= plan.Window {
+		l.unlock()
+		return plan.Due, false, nil
+	}
+	d, request, during := &l.driver, wait.Request{Deadline: plan.Due}, ctx
+	if system, ok := l.clock.(*systemClock); ok {
+		if d.sleeper == nil {
+			d.sleeper = wait.NewSleeper()
+		}
+		if s.asleep = d.sleeper; !s.inForce.Paused {
+			request.Spin, request.Leeway = system.spin, plan.Window/8
+		}
+	} else {
+		if d.interrupt == nil {
+			d.interrupt = new(wait.Interrupt)
+		}
+		s.asleep, during = d.interrupt, d.interrupt.Context(ctx)
+	}
+	l.unlock()
+
+	if d.sleeper != nil {
+		err = d.sleeper.Until(ctx, request)
+	} else if err = l.clock.SleepUntil(during, plan.Due); during.Err() != nil {
+		err = nil
+	}
+	defer l.unlock()
+	l.lock().asleep = nil
+	return plan.Due, true, cmp.Or(ctx.Err(), err)
 }
 
 // Due returns when the next frame should begin on the loop's clock, for a
 // timer in a select or a request to repaint. It is when [Loop.Next] would begin
 // it, and may be in the past.
 func (l *Loop) Due() time.Duration {
-	if !l.started {
-		return l.dueOr(l.clock.Now())
+	s := l.lock()
+	started, due := s.last.index >= 0, s.plan().Due
+	l.unlock()
+	if !started {
+		return l.clock.Now()
 	}
-	return l.dueOr(0)
+	return due
 }
 
-// dueOr is Due, for a loop whose first frame is due at first.
-func (l *Loop) dueOr(first time.Duration) time.Duration {
-	if l.stagesStale.Load() {
-		l.mu.Lock()
-		l.configureStages()
-		l.mu.Unlock()
+// plan returns the pacer's plan as it will be once the settings are taken in.
+func (s *state) plan() stage.Plan {
+	if !s.stale {
+		return s.pacer.Plan(&s.inForce)
 	}
-	if !l.started {
-		return first
-	}
-	return l.pacer.Due()
+	trial, set := s.pacer, s.settings.forStages()
+	trial.Configure(&set, &s.inForce)
+	return trial.Plan(&set)
 }
 
 // TimeLeft returns how long the game can go on working in this frame before its
@@ -94,12 +141,16 @@ func (l *Loop) dueOr(first time.Duration) time.Duration {
 //
 // With VSync that is until shortly before the next refresh, and otherwise until the
 // next frame is due. A game that is behind gets zero in every frame, so do one job
-// a frame whatever it says. Only the driver may call it.
+// a frame whatever it says.
 func (l *Loop) TimeLeft() time.Duration {
-	needed := l.pacer.Due()
-	if l.pacer.HasDisplay() {
-		rhythm := &l.smoothing.rhythm
-		needed = l.pacer.PictureNeeded(rhythm.Refresh(), rhythm.Offset(), rhythm.Wobble())
+	s := l.lock()
+	needed, started := s.plan().Due, s.last.index >= 0
+	if s.inForce.VSync {
+		needed = s.display.PictureNeeded(s.plan())
+	}
+	l.unlock()
+	if !started {
+		return 0
 	}
 	return max(exact.SubClamped(needed, l.clock.Now()), 0)
 }
@@ -108,38 +159,4 @@ func (l *Loop) TimeLeft() time.Duration {
 // that waits for the display, or before returning to a toolkit that does. The time
 // from then to the next frame counts as WaitTime, not DrawTime, in [Stats], [Timing]
 // and recordings. Only the driver may call it.
-func (l *Loop) BeginWait() { l.stopwatch.BeginWait(l.clock.Now()) }
-
-// A sleeper waits on the system clock. It is a [wait.Sleeper], except in tests.
-type sleeper interface {
-	Until(ctx context.Context, request wait.Request) error
-	Wake()
-	Close()
-}
-
-// sleep may return early. On the system clock it does so when a setting changes.
-func (l *Loop) sleep(ctx context.Context, until time.Duration) error {
-	system, ok := l.clock.(*systemClock)
-	if !ok {
-		if err := l.clock.SleepUntil(ctx, until); err != nil {
-			return err
-		}
-		return ctx.Err()
-	}
-	if l.sleeper == nil {
-		l.mu.Lock()
-		l.sleeper = wait.NewSleeper()
-		l.mu.Unlock()
-		return nil // A change just now had nothing to wake, so look again.
-	}
-	if l.flow.Paused {
-		return l.sleeper.Until(ctx, wait.Request{Deadline: until})
-	}
-	return l.sleeper.Until(ctx, wait.Request{Deadline: until, Spin: system.spin, Leeway: l.pacer.Window() / 8})
-}
-
-func (l *Loop) closeSleeper() {
-	if l.sleeper != nil {
-		l.sleeper.Close()
-	}
-}
+func (l *Loop) BeginWait() { l.driver.stopwatch.BeginWait(l.clock.Now()) }

@@ -12,10 +12,10 @@ import (
 )
 
 // Without VSync, a loop gives the same frames and ticks in every release. These
-// digests are of the first one, so a change that alters them is a break.
+// digests are of the released code, so a change that alters them is a break.
 func TestFramesAndTicksAreAsReleased(t *testing.T) {
 	const runsInADigest = 50
-	for i, want := range []string{"787b4c365c342a77", "8abfa9fe72f47ce8", "404f26f94f3381a0", "53e9d11b1f3cd238"} {
+	for i, want := range []string{"bba2543fa37fb865", "e20d06dc6350e8f4", "543865706e57b922", "22b88a88ed2fa569"} {
 		digest := sha256.New()
 		for run := range runsInADigest {
 			newRandomRun(t, uint64(i*runsInADigest+run), digest).play(400)
@@ -29,11 +29,14 @@ type randomRun struct {
 	*rig
 	random *rand.Rand
 	log    io.Writer
+
+	more    []func() // ways to steer, beyond those of the digests
+	between func()   // is called between any two steps
 }
 
 func newRandomRun(t *testing.T, seed uint64, log io.Writer) *randomRun {
 	t.Helper()
-	r := &randomRun{random: rand.New(rand.NewPCG(seed, 0)), log: log}
+	r := &randomRun{random: rand.New(rand.NewPCG(seed, 0)), log: log, between: func() {}}
 	oversleep := pick(r, 0, 0, 300*us, 3*ms)
 	r.rig = newRig(t, Config{
 		TickRate: r.rate(), FrameRate: pick(r, Rate{}, Rate{}, Unlimited, r.rate()),
@@ -72,11 +75,13 @@ func (r *randomRun) play(turns int) {
 			r.steer()
 		}
 		r.drive()
+		r.between()
 	}
 }
 
 func (r *randomRun) steer() {
-	pick(r,
+	defer r.between()
+	pick(r, append(r.more,
 		func() { must(r.tb, r.SetTickRate(r.rate())) },
 		func() { must(r.tb, r.SetFrameRate(pick(r, Rate{}, Unlimited, r.rate()))) },
 		func() { must(r.tb, r.SetMaxLag(pick(r, 0, r.gap()))) },
@@ -87,8 +92,7 @@ func (r *randomRun) steer() {
 		func() { r.SetVariable(pick(r, true, false, false) && !r.Paused()) },
 		func() { r.SetVariable(false); r.Pause() },
 		r.Resume, r.Resume, r.Step, r.Resync,
-		func() { r.note("due", r.Due()) },
-	)()
+	)...)()
 }
 
 func (r *randomRun) drive() {
@@ -117,6 +121,7 @@ func (r *randomRun) runFrame(f Frame, began bool) {
 	for t := range r.Ticks() {
 		r.note("tick", t.Index, t.Delta, t.Time, t.From, t.To, t.Carry)
 		r.clock.Advance(20 * us)
+		r.between()
 		switch r.random.Uint64N(40) {
 		case 0:
 			return

@@ -4,22 +4,26 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/gameloop-go/gameloop/internal/gametime"
-	"github.com/gameloop-go/gameloop/internal/pace"
+	"github.com/gameloop-go/gameloop/internal/display"
+	"github.com/gameloop-go/gameloop/internal/exact"
 	"github.com/gameloop-go/gameloop/internal/smooth"
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 // settings are what any goroutine may set and the driver only reads.
 type settings struct {
-	tickRate    Rate
 	frameRate   Rate // zero: the default
 	refreshHint Rate
-	speed       float64
-	displayLock float64
-	maxLag      time.Duration
-	variable    bool
-	vsync       bool
-	paused      bool
+	timeSettings
+}
+
+// timeSettings say how game time passes. An [Engine] keeps them to itself.
+type timeSettings struct {
+	tickRate                Rate
+	speed, displayLock      float64
+	maxLag, mostOwed        time.Duration
+	mostTicks               int64
+	variable, vsync, paused bool
 }
 
 // frameCap resolves the default frame rate.
@@ -30,113 +34,115 @@ func (s *settings) frameCap() Rate {
 	return s.frameRate.or(s.tickRate)
 }
 
-// takeSettings passes changed settings on to the stages. The caller holds mu.
-func (l *Loop) takeSettings() {
-	if l.stagesStale.Load() {
-		l.configureStages()
+func (s *settings) forStages() stage.Settings {
+	set := stage.Settings{
+		Step: s.tickRate.period(), Cap: s.frameCap().period(), Hint: s.refreshHint.period(),
+		Speed: s.speed, DisplayLock: s.displayLock, MaxLag: s.maxLag, MostOwed: s.mostOwed, MostTicks: s.mostTicks,
+		Variable: s.variable, VSync: s.vsync, Paused: s.paused, MayFallBack: s.frameRate == Rate{},
+	}
+	set.TickEachFrame = set.Cap == set.Step && s.speed == 1 && !s.variable && !s.paused && !s.vsync
+	if !s.variable {
+		set.MaxLag += s.mostOwed
+	}
+	return set
+}
+
+// takeSettings puts any change in force. The ticks of a frame under way are not affected.
+func (s *state) takeSettings() {
+	if s.stale {
+		old := s.inForce
+		s.stale, s.inForce = false, s.settings.forStages()
+		s.display.Configure(&s.inForce, &old, s.pacer.Plan(&old).LastFrame)
+		s.pacer.Configure(&s.inForce, &old)
 	}
 }
 
-// configureStages gives each stage its copy of the settings. The ticks of a frame
-// under way are not affected.
-func (l *Loop) configureStages() {
-	l.stagesStale.Store(false)
-	s := &l.settings
-	step, period, hint := s.tickRate.period(), s.frameCap().period(), s.refreshHint.period()
-	if l.smoothing != nil {
-		// Under another cap the host comes back at other times.
-		if s.vsync != l.pacer.VSync() || period != l.pacer.Cap() {
-			l.smoothing.rhythm.Forget()
-		}
-		l.smoothing.rhythm.Hint(hint.Float())
-		l.smoothing.cadence.Configure(smooth.Settings{Lock: s.displayLock, Speed: s.speed, Variable: s.variable, Paused: s.paused})
+// change edits the settings for the method of that name, unless an Engine forbids it.
+func (l *Loop) change(method string, edit func(*state)) error {
+	s := l.lock()
+	defer l.unlock()
+	before := s.settings
+	edit(s)
+	if s.byEngine && s.settings.timeSettings != before.timeSettings {
+		s.settings = before
+		return s.refuse(method)
 	}
-	l.pacer.Configure(pace.Settings{
-		Cap: period, Hint: hint.Whole, VSync: s.vsync, MayFallBack: s.frameRate == Rate{}, Paused: s.paused,
-		TickEachFrame: period == step && s.speed == 1 && !s.variable && !s.paused && !s.vsync,
-	})
-	l.flow = gametime.Flow{MaxLag: s.maxLag, Speed: s.speed, Paused: s.paused}
-	if l.steering != nil && !s.variable {
-		l.flow.MaxLag += l.steering.limits.MostOwed // The gate drops what cannot be owed.
+	if s.settings != before {
+		s.announce(before, l.clock.Now())
 	}
-	l.stepper.Configure(gametime.Settings{Step: step, Variable: s.variable, Paused: s.paused})
+	return nil
 }
 
-// change edits the settings.
-func (l *Loop) change(edit func(*settings)) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	before := l.settings
-	edit(&l.settings)
-	if l.settings != before {
-		l.announceChange()
+// announce tells the driver, even if it is asleep, that the settings have changed at now.
+func (s *state) announce(before settings, now time.Duration) {
+	// A host that asks Due may have waited under the cap that this replaces, though no frame saw it.
+	if stood := exact.SubClamped(now, s.changedAt); s.stale && stood >= time.Millisecond {
+		s.commands.planned = max(s.commands.planned, min(before.frameCap().Period(), stood))
+	}
+	s.stale, s.changedAt = true, now
+	if s.settings.vsync && s.display == nil { // Here, as a frame must not allocate.
+		s.display, s.cadence = new(display.Display), new(smooth.Cadence)
+	}
+	if s.asleep != nil {
+		s.asleep.Wake()
 	}
 }
 
-// announceChange tells the driver of new settings, even if it is asleep. The
-// caller holds mu.
-func (l *Loop) announceChange() {
-	l.stagesStale.Store(true)
-	if l.settings.vsync && l.smoothing == nil {
-		l.smoothing = new(smoothing) // Here, as a frame must not allocate.
+// changeUnless is change for a value that has passed the check that gave err.
+func (l *Loop) changeUnless(err error, method string, edit func(*settings)) error {
+	if err != nil {
+		return err
 	}
-	if l.sleeper != nil {
-		l.sleeper.Wake()
-	}
-}
-
-// changeUnless applies edit only if its value passed the check that gave err.
-func (l *Loop) changeUnless(err error, edit func(*settings)) error {
-	if err == nil {
-		l.change(edit)
-	}
-	return err
+	return l.change(method, func(s *state) { edit(&s.settings) })
 }
 
 func (l *Loop) current() settings {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.settings
+	defer l.unlock()
+	return l.lock().settings
 }
 
 // SetTickRate changes the rate of the simulation. Progress toward the next
 // tick is kept, up to one new step; any more is dropped, not run as a burst.
 func (l *Loop) SetTickRate(r Rate) error {
-	return l.changeUnless(r.check("TickRate"), func(s *settings) { s.tickRate = r.or(sixty) })
+	return l.changeUnless(r.check("TickRate"), "SetTickRate", func(s *settings) { s.tickRate = r.or(sixty) })
 }
 
 // SetFrameRate changes the cap on frames. The zero Rate restores the default.
 func (l *Loop) SetFrameRate(r Rate) error {
-	return l.changeUnless(checkFrameRate(r), func(s *settings) { s.frameRate = r })
+	return l.changeUnless(checkFrameRate(r), "SetFrameRate", func(s *settings) { s.frameRate = r })
 }
 
 // SetVariable switches between a fixed step and one tick a frame.
-func (l *Loop) SetVariable(on bool) { l.change(func(s *settings) { s.variable = on }) }
+func (l *Loop) SetVariable(on bool) {
+	_ = l.change("SetVariable", func(s *state) { s.settings.variable = on })
+}
 
 // SetVSync says whether the host waits for the display.
-func (l *Loop) SetVSync(on bool) { l.change(func(s *settings) { s.vsync = on }) }
+func (l *Loop) SetVSync(on bool) {
+	_ = l.change("SetVSync", func(s *state) { s.settings.vsync = on })
+}
 
 // SetMaxLag changes the most lateness that one frame catches up. Zero restores
 // the default.
 func (l *Loop) SetMaxLag(d time.Duration) error {
-	return l.changeUnless(checkMaxLag(d), func(s *settings) { s.maxLag = cmp.Or(d, defaultMaxLag) })
+	return l.changeUnless(checkMaxLag(d), "SetMaxLag", func(s *settings) { s.maxLag = cmp.Or(d, defaultMaxLag) })
 }
 
 // SetSpeed sets how fast game time runs, from 0 to 1000. It changes how many
 // fixed ticks run, never their size, so results do not depend on it.
 func (l *Loop) SetSpeed(speed float64) error {
-	return l.changeUnless(checkRange("Speed", speed, highestSpeed), func(s *settings) { s.speed = speed })
+	return l.changeUnless(checkRange("Speed", speed, highestSpeed), "SetSpeed", func(s *settings) { s.speed = speed })
 }
 
 // SetRefreshHint changes [Config].RefreshHint, as when a window moves to
 // another monitor.
 func (l *Loop) SetRefreshHint(r Rate) error {
-	return l.changeUnless(r.check("RefreshHint"), func(s *settings) { s.refreshHint = r })
+	return l.changeUnless(r.check("RefreshHint"), "SetRefreshHint", func(s *settings) { s.refreshHint = r })
 }
 
 // SetDisplayLock changes [Config].DisplayLock.
 func (l *Loop) SetDisplayLock(tolerance float64) error {
-	return l.changeUnless(checkDisplayLock(tolerance), func(s *settings) { s.displayLock = tolerance })
+	return l.changeUnless(checkDisplayLock(tolerance), "SetDisplayLock", func(s *settings) { s.displayLock = tolerance })
 }
 
 // TickRate returns the rate of the simulation.

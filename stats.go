@@ -1,11 +1,9 @@
 package gameloop
 
 import (
-	"sync"
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/meter"
-	"github.com/gameloop-go/gameloop/internal/smooth"
 )
 
 // Stats describes a loop's recent frames, as many as [Config].StatsWindow, and
@@ -42,55 +40,23 @@ type Stats struct {
 // Stats returns the loop's statistics. It allocates nothing, and is cheap
 // enough to call on every frame.
 func (l *Loop) Stats() Stats {
-	var onStack [stackWindow]float32
-	buffer := onStack[:]
-	if l.ranking.buffer != nil {
-		l.ranking.mu.Lock()
-		defer l.ranking.mu.Unlock()
-		buffer = l.ranking.buffer
+	var onStack [meter.StackWindow]float32
+	buffer := l.ranker.Borrow(onStack[:])
+	defer l.ranker.Return()
+	s := l.lock()
+	sums, lengths := s.meter.Read(), s.meter.CopyLengths(buffer)
+	stats := Stats{
+		TPS: sums.TPS, TickTime: sums.TickTime, DrawTime: sums.DrawTime, WaitTime: sums.WaitTime,
+		Frames: sums.Frames, Ticks: s.ticksRun, Dropped: sums.Dropped, DisplaySpeed: 1,
 	}
-	stats, lengths := l.readMeters(buffer)
-	// Ranking 65,536 frames takes a millisecond, for which no frame should wait.
+	if stats.Owed, _ = s.gate.Owed(); s.settings.vsync {
+		stats.RefreshRate, stats.Locked = s.display.Rate()
+		stats.DisplaySpeed = s.cadence.Speed()
+	}
+	l.unlock()
+	// Ranking 65,536 frames takes milliseconds, for which no frame should wait.
 	r := meter.Rank(lengths)
 	stats.FPS, stats.MinFPS, stats.MaxFPS, stats.LowFPS = r.FPS, r.MinFPS, r.MaxFPS, r.LowFPS
 	stats.P50, stats.P90, stats.P99 = r.P50, r.P90, r.P99
 	return stats
-}
-
-// readMeters is the part of Stats that needs the frame's lock.
-func (l *Loop) readMeters(buffer []float32) (stats Stats, lengths []float32) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	r := l.meter.Read()
-	stats = Stats{
-		TPS: r.TPS, TickTime: r.TickTime, DrawTime: r.DrawTime, WaitTime: r.WaitTime,
-		Frames: r.Frames, Ticks: l.ticksRun.Load(), Dropped: r.Dropped, DisplaySpeed: 1,
-	}
-	if l.steering != nil {
-		stats.Owed = l.steering.gate.OwedTicks()
-	}
-	if l.settings.vsync {
-		rhythm := &l.smoothing.rhythm
-		stats.Locked, stats.DisplaySpeed = rhythm.Refresh().Grip == smooth.Locked, l.smoothing.cadence.Speed()
-		if period := rhythm.LockedPeriod(); period > 0 {
-			stats.RefreshRate = float64(time.Second) / period
-		}
-	}
-	return stats, l.meter.CopyLengths(buffer)
-}
-
-// stackWindow is the largest window that is ranked on the stack.
-const stackWindow = 128
-
-// A ranking is room to rank a larger window in. Only callers of Stats take its lock.
-type ranking struct {
-	mu     sync.Mutex
-	buffer []float32
-}
-
-func newRankingBuffer(window int) []float32 {
-	if window <= stackWindow {
-		return nil
-	}
-	return make([]float32, window)
 }

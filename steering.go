@@ -1,118 +1,175 @@
 package gameloop
 
 import (
-	"math"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
 	"github.com/gameloop-go/gameloop/internal/gametime"
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
-// steering is the stages that only a hold, catching up and following need, with
-// their settings. The methods in this file are parts of beginFrame.
+const (
+	defaultMaxSlew    = 0.1
+	widestSlew        = 0.5
+	defaultJumpBeyond = 200 * time.Millisecond
+
+	// leadLasts is how long after its last target a party keeps others from setting one.
+	leadLasts = time.Second
+
+	theGame = "the game"
+)
+
+// steering is what all parties together ask of a loop.
 type steering struct {
-	// Any goroutine writes these, under mu.
-	limits    gametime.Limits
-	target    Target
-	following bool
+	parties    []*Party
+	holdBefore int64 // the earliest of their holds
 
-	// Only the driver writes these, under mu.
-	follower gametime.Follower
-	gate     gametime.Gate
+	leader *Party
+	ledAt  time.Duration
 }
 
-// seek carries out SeekTick.
-func (l *Loop) seek(index int64) {
-	l.stepper.SeekTo(index)
-	l.noteJump()
-	l.placeBarrier()
+// A Party holds and steers a loop beside the game, as packages netcode and audiosync do.
+// Each party has a hold of its own, and the earliest counts.
+type Party struct {
+	loop *Loop
+	name string
+
+	// Under the loop's lock.
+	holdBefore int64
+	following  bool
+	target     stage.Target
+	refusedFor *Party
+	refusal    error
 }
 
-// noteJump brings the rest of the loop up to date with a stepper that has been moved.
-func (l *Loop) noteJump() {
-	l.frame.Jumped, l.frame.Held = true, false
-	l.ticksSkipped = l.stepper.NextIndex() - l.ticksRun.Load()
-	if s := l.steering; s != nil {
-		s.follower, s.gate = gametime.Follower{}, gametime.Gate{}
+// Party returns the loop's party of that name, which is the same at every call.
+func (l *Loop) Party(name string) *Party {
+	s := &l.lock().steering
+	defer l.unlock()
+	if i := slices.IndexFunc(s.parties, func(p *Party) bool { return p.name == name }); i >= 0 {
+		return s.parties[i]
 	}
+	party := &Party{loop: l, name: name, holdBefore: gametime.NoHold}
+	s.parties = append(s.parties, party)
+	return party
 }
 
-// keepUntaken owes the ticks that the last frame left, if they are to wait.
-func (l *Loop) keepUntaken() {
-	if s := l.steering; l.stepper.Pending() > 0 && (l.stepper.Deferred() || s.limits.MostOwed > 0) {
-		s.gate.TakeBack(l.stepper.Pending(), l.stepper.Step())
-		l.stepper.SetPending(0)
-	}
-}
+// HoldBefore keeps the tick with this index, and all after it, from running, until
+// the hold is moved or released. It takes effect at once, also from inside a tick.
+//
+// Frames keep their rate. Game time runs on until the last tick is shown whole,
+// and then frames have Held set and an Alpha of 1. The time spent there is neither
+// dropped nor caught up. A hold and a pause know nothing of each other.
+func (l *Loop) HoldBefore(index int64) { l.Party(theGame).HoldBefore(index) }
 
-// follow returns a frame's game time, slewed toward the target, or jumps there.
-func (l *Loop) follow(delta exact.Duration, moving bool) exact.Duration {
-	s := l.steering
-	if !s.following || !moving || s.gate.Held() {
-		s.follower = gametime.Follower{}
-		return delta
-	}
-	correction := s.follower.Correction(delta.Float())
-	if !l.pacer.TickEachFrame() && !l.stepper.Variable() {
-		correction = s.follower.EvenCorrection(delta.Float(), float64(l.stepper.Progress()), l.stepper.Step().Float())
-	}
-	delta = delta.Add(exact.OfFloat(correction))
+// ReleaseHold ends the game's hold, and leaves that of any other [Party].
+func (l *Loop) ReleaseHold() { l.Party(theGame).ReleaseHold() }
 
-	s.follower.NoteLag(l.pacer.LastFrame() - l.pacer.CountedStart())
-	sinceTarget := float64(exact.SubClamped(l.frameMoment(), s.target.ClockTime)) * l.flow.Speed
-	wanted := exact.AddClamped(s.target.GameTime, exact.Clamped(sinceTarget))
-	if wanted < 0 {
-		wanted, delta = 0, exact.Duration{}
-	}
-	behind := float64(wanted-l.stepper.Time()) - float64(s.gate.Owed()+delta.Whole)
-	if math.Abs(behind) > float64(s.target.JumpBeyond) && wanted < gametime.Start(l.stepper.Step(), s.limits.HoldBefore).Whole {
-		l.stepper.JumpTo(wanted)
-		l.noteJump()
-		return exact.Duration{}
-	}
-	s.follower.Aim(behind, delta.Float(), s.target.MaxSlew)
-	return delta
-}
-
-// frameMoment returns the time on the clock that the frame's game time stands for.
-func (l *Loop) frameMoment() time.Duration {
-	if l.steering == nil {
-		return l.pacer.CountedStart()
-	}
-	return exact.AddClamped(l.pacer.CountedStart(), l.steering.follower.Lag())
-}
-
-// admitTicks makes the ticks wait that are held, or too many for one frame, and
-// adds those that are owed.
-func (l *Loop) admitTicks(moving bool) {
-	s := l.steering
-	if l.stepper.Variable() {
-		s.gate.Forgive()
-	}
-	ticks, lost := s.gate.Admit(gametime.Arrival{
-		First: l.stepper.NextIndex(), Ticks: l.stepper.Pending(), Step: l.stepper.Step(), MayRepay: moving && l.flow.Speed > 0,
-	}, s.limits)
-	if ticks != l.stepper.Pending() {
-		l.frame.Delta += l.stepper.SetPending(ticks)
-	}
-	l.frame.Dropped = exact.AddClamped(l.frame.Dropped, l.stepper.RealTime(lost))
-
-	// A Step that the hold refuses leaves the picture where the pause has it.
-	l.frame.Held = s.gate.Held() && (moving || l.frame.Held)
-	if l.frame.Held && !l.stepper.Variable() {
-		l.frame.Delta += l.stepper.StopShort()
-	}
-}
-
-// meetTick places the next frame on the next tick, when the two go at the same pace.
-func (l *Loop) meetTick() {
-	untilTick := l.stepper.UntilTick()
-	if s := l.steering; s != nil && s.following && !l.frame.Held {
-		// After a jump or a hold a tick may be due at once, and frames close in on it by a
-		// tenth at a time. The nanosecond is for the rounding of floats.
-		shortest := l.stepper.Step().Float() / (1.1 + s.target.MaxSlew)
-		l.pacer.MeetTick(exact.OfFloat(max(s.follower.DeltaFor(untilTick.Float())+1, shortest)))
+// HoldBefore is [Loop.HoldBefore] for this party's hold.
+func (p *Party) HoldBefore(index int64) {
+	s := p.loop.lock()
+	defer p.loop.unlock()
+	if s.byEngine && index != gametime.NoHold {
+		_ = s.refuse("HoldBefore")
 		return
 	}
-	l.pacer.WaitForTick(untilTick)
+	p.holdBefore, s.steering.holdBefore = max(index, 0), gametime.NoHold
+	for _, party := range s.steering.parties {
+		s.steering.holdBefore = min(s.steering.holdBefore, party.holdBefore)
+	}
+}
+
+// ReleaseHold ends this party's hold.
+func (p *Party) ReleaseHold() { p.HoldBefore(gametime.NoHold) }
+
+// A Target is a reading of another clock, for [Loop.Follow].
+type Target struct {
+	_ struct{}
+
+	// Game time should be GameTime when the loop's clock, [Loop.Now], reads ClockTime.
+	// While that puts it below zero, game time waits at zero.
+	GameTime, ClockTime time.Duration
+
+	// MaxSlew is the most by which game time runs fast or slow to get there. The
+	// default is 0.1, for 10%, and the limit 0.5.
+	MaxSlew float64
+
+	// JumpBeyond is the most error that is slewed away. The default is 200 ms.
+	JumpBeyond time.Duration
+}
+
+// Follow steers game time toward another clock, which is taken to run on at the
+// loop's speed until the next call. Ticks keep their size, and only come sooner or
+// later. If the target is too far away, the loop moves there as [Loop.SeekTick]
+// would, and the frame has Jumped set; but it never jumps past a hold. A loop that is
+// paused or held does not follow.
+//
+// A loop follows one clock. Within a second of another [Party]'s target, this one is
+// refused, with an error that [Loop.Err] gives too.
+func (l *Loop) Follow(target Target) error { return l.Party(theGame).Follow(target) }
+
+// Follow is [Loop.Follow] for this party.
+func (p *Party) Follow(target Target) error {
+	err := errors.Join(
+		checkRange("Target.MaxSlew", target.MaxSlew, widestSlew),
+		checkRange("Target.JumpBeyond", target.JumpBeyond, exact.Longest),
+	)
+	if err != nil {
+		return err
+	}
+	now, s := p.loop.Now(), p.loop.lock()
+	defer p.loop.unlock()
+	if s.byEngine {
+		return s.refuse("Follow")
+	}
+	st := &s.steering
+	if p.following = true; st.leader != nil && st.leader != p && now-st.ledAt < leadLasts {
+		if p.refusedFor != st.leader { // Made once, as it is refused in every frame.
+			p.refusedFor, p.refusal = st.leader, fmt.Errorf("gameloop: %s cannot steer a loop that follows %s", p.name, st.leader.name)
+		}
+		s.err = p.refusal
+		return s.err
+	}
+	if st.leader != nil && st.leader != p {
+		st.leader.following = false
+	}
+	st.leader, st.ledAt, p.target = p, now, stage.Target{
+		GameTime: target.GameTime, ClockTime: target.ClockTime,
+		MaxSlew: cmp.Or(target.MaxSlew, defaultMaxSlew), JumpBeyond: cmp.Or(target.JumpBeyond, defaultJumpBeyond),
+	}
+	return nil
+}
+
+// Unfollow lets game time run free again, by ending the game's Follow. If the game follows
+// nothing itself, as when it leaves a match, it ends every other [Party]'s target and hold.
+func (l *Loop) Unfollow() {
+	game := l.Party(theGame)
+	s := &l.lock().steering
+	defer l.unlock()
+	if game.following {
+		s.unfollow(game)
+		return
+	}
+	for _, party := range s.parties {
+		if s.unfollow(party); party != game {
+			party.holdBefore = gametime.NoHold
+		}
+	}
+	s.holdBefore = game.holdBefore
+}
+
+// Unfollow withdraws this party's target.
+func (p *Party) Unfollow() {
+	defer p.loop.unlock()
+	p.loop.lock().steering.unfollow(p)
+}
+
+func (s *steering) unfollow(p *Party) {
+	if p.following = false; s.leader == p {
+		s.leader = nil
+	}
 }

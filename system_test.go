@@ -23,6 +23,7 @@ func TestFrameAllocatesNothing(t *testing.T) {
 	for name, config := range map[string]Config{
 		"balanced": {}, "low power": {Precision: LowPower}, "precise": {Precision: Precise},
 		"vsync": {VSync: true, StatsWindow: 1000}, "standard clock": {Clock: StandardClock()},
+		"wrapped clock": {Clock: wrappedClock{SystemClock(Balanced)}},
 	} {
 		config.TickRate, config.FrameRate = Hz(1000), Hz(500)
 		loop := mustNew(t, config)
@@ -75,7 +76,7 @@ func TestCancellingEndsAnyWait(t *testing.T) {
 
 func TestNewCapEndsALongWait(t *testing.T) {
 	for i := range time.Duration(50) {
-		loop := mustNew(t, Config{FrameRate: Every(time.Hour)})
+		loop := mustNew(t, Config{FrameRate: Every(time.Hour), Clock: []Clock{nil, wrappedClock{SystemClock(Balanced)}}[i%2]})
 		time.AfterFunc(i*20*us, func() { _ = loop.SetFrameRate(Hz(1000)) })
 		for frame := range loop.Frames(t.Context()) {
 			if frame.Index == 1 {

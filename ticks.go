@@ -2,7 +2,8 @@ package gameloop
 
 import (
 	"iter"
-	"time"
+
+	"github.com/gameloop-go/gameloop/internal/gametime"
 )
 
 // Ticks yields the ticks that are due in this frame. A tick that has been
@@ -16,51 +17,49 @@ func (l *Loop) Ticks() iter.Seq[Tick] {
 }
 
 func (l *Loop) runTicks(yield func(Tick) bool) {
-	if !l.stepper.Ready() {
+	var tick gametime.Tick
+	s := l.lock()
+	pauses := s.pauses
+	taken, more := s.takeTick(&tick)
+	l.unlock()
+	if !taken {
 		return
 	}
-	pauses, timed := l.pauses.Load(), l.stopwatch.Timing()
-	var began time.Duration
-	if timed {
-		began = l.clock.Now()
-	}
-	for more := true; more && l.stepper.Ready() && !l.atBarrier(); {
-		next := l.stepper.Next()
-		carry := l.stepper.Carry(next)
-		from, to := l.stepper.Stretch(next)
-		l.stepper.Consume(next, to)
-		l.stopwatch.CountTicks(1)
-		l.ticksRun.Add(1)
-		more = yield(Tick{Index: next.Index, Delta: next.Delta, Time: next.End.Whole, From: from, To: to, Carry: carry})
-		if l.pauses.Load() != pauses && l.Paused() {
-			l.stepper.Halt()
+	began := l.clock.Now()
+	for taken {
+		l.driver.stopwatch.AddTicks(1, 0)
+		wanted := yield(Tick{Index: tick.Index, Delta: tick.Delta, Time: tick.Time, From: tick.From, To: tick.To, Carry: tick.Carry})
+		if !more {
+			break
 		}
+		s := l.lock()
+		s.last.halted = s.last.halted || s.pauses != pauses && s.settings.paused
+		s.last.deferred = s.last.deferred || s.atHold()
+		if taken = wanted; wanted {
+			taken, more = s.takeTick(&tick)
+		}
+		l.unlock()
 	}
-	if l.atBarrier() {
-		l.stepper.Defer()
-	}
-	if timed {
-		l.stopwatch.Add(l.clock.Now() - began)
-	}
+	l.driver.stopwatch.AddTicks(0, l.clock.Now()-began)
 }
 
-func (l *Loop) atBarrier() bool { return l.stepper.NextIndex() >= l.barrier.Load() }
+// takeTick writes the next tick, if one may run, and says whether more are due.
+func (s *state) takeTick(tick *gametime.Tick) (taken, more bool) {
+	_, pending := s.stepper.Next()
+	switch {
+	case pending == 0, s.last.halted:
+		return false, false
+	case s.atHold():
+		s.last.deferred = true
+		return false, false
+	}
+	s.ticksRun++
+	s.stepper.Take(tick)
+	return true, pending > 1
+}
 
-// ReportTicks takes the place of [Loop.Ticks] under a host that runs ticks by a clock
-// of its own, as Ebitengine does. The ticks that are due count as run, so game time
-// goes on, while [Stats], [Timing] and recordings show the count that the host ran
-// in this frame and the time that they took. Only the driver may call it.
-func (l *Loop) ReportTicks(count int64, took time.Duration) {
-	for l.stepper.Ready() && !l.atBarrier() {
-		next := l.stepper.Next()
-		_, to := l.stepper.Stretch(next)
-		l.stepper.Consume(next, to)
-	}
-	l.mu.Lock()
-	l.ticksSkipped = l.stepper.NextIndex() - l.ticksRun.Add(count)
-	l.mu.Unlock()
-	l.stopwatch.CountTicks(count)
-	if l.stopwatch.Timing() {
-		l.stopwatch.Add(took)
-	}
+// atHold reports whether the next tick must wait, for a hold or for a seek.
+func (s *state) atHold() bool {
+	next, _ := s.stepper.Next()
+	return s.commands.kind&seek != 0 || next >= s.steering.holdBefore
 }

@@ -156,17 +156,6 @@ func TestAnyGoroutineMayUseTheTimeline(t *testing.T) {
 	equal(t, "ticks", r.Stats().Ticks, int64(r.ticks))
 }
 
-func TestReportTicksLeavesNextTickTheLoops(t *testing.T) {
-	r := started(t, Config{TickRate: Hz(100), FrameRate: Unlimited})
-	r.AdvanceTo(30 * ms)
-	r.ReportTicks(7, 0)
-	equal(t, "NextTick", r.NextTick(), 3)
-	r.AdvanceTo(90 * ms)
-	r.HoldBefore(5)
-	r.ReportTicks(7, 0)
-	equal(t, "NextTick at a hold", r.NextTick(), 5)
-}
-
 func TestHoldKeepsFramesComingAndThePictureStill(t *testing.T) {
 	for _, fps := range []float64{7, 60, 144} {
 		r := newRig(t, Config{FrameRate: Hz(fps)})

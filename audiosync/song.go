@@ -28,7 +28,8 @@ const (
 // coarse: it stands still, leaps, and sometimes steps back. The Song draws a line
 // along the freshest readings, and has the loop follow that.
 type Song struct {
-	loop *gameloop.Loop
+	loop  *gameloop.Loop
+	party *gameloop.Party
 
 	speed    float64 // of the loop, when the readings were taken
 	position time.Duration
@@ -47,7 +48,7 @@ type reading struct{ at, origin time.Duration }
 
 // NewSong returns a Song that steers loop.
 func NewSong(loop *gameloop.Loop) *Song {
-	return &Song{loop: loop, readings: make([]reading, 0, mostReadings), sorted: make([]time.Duration, 0, mostReadings)}
+	return &Song{loop: loop, party: loop.Party("audiosync"), readings: make([]reading, 0, mostReadings), sorted: make([]time.Duration, 0, mostReadings)}
 }
 
 // Follow takes the player's present position, less any delay of the output. Call it
@@ -65,13 +66,13 @@ func (s *Song) Follow(position time.Duration) {
 	}
 	if s.loop.Paused() || now-s.movedAt > longestStep || speed != s.speed {
 		s.speed, s.readings = speed, s.readings[:0]
-		s.loop.Unfollow()
+		s.party.Unfollow()
 		return
 	}
 	if moved {
 		s.add(now, position)
 		s.origin = s.estimate()
-		_ = s.loop.Follow(gameloop.Target{GameTime: s.origin + s.played(now), ClockTime: now}) // The default limits are valid.
+		_ = s.party.Follow(gameloop.Target{GameTime: s.origin + s.played(now), ClockTime: now}) // The loop's Err has any refusal.
 	}
 }
 

@@ -44,7 +44,7 @@ func Frames(ctx context.Context, loop *gameloop.Loop, config Config) iter.Seq2[g
 	return func(yield func(gameloop.Frame, bool) bool) {
 		page := openPage(loop.Now())
 		defer page.close()
-		d := driver{page: page, config: config, pacer: host.Pacer{Loop: loop}, yield: yield}
+		d := driver{page: page, config: config, understudy: host.Understudy{Loop: loop}, yield: yield}
 		for d.request(); ctx.Err() == nil; {
 			select {
 			case <-ctx.Done():
@@ -59,11 +59,11 @@ func Frames(ctx context.Context, loop *gameloop.Loop, config Config) iter.Seq2[g
 }
 
 type driver struct {
-	page   *page
-	config Config
-	pacer  host.Pacer
-	yield  func(gameloop.Frame, bool) bool
-	misses int // timers since the last animation frame
+	page       *page
+	config     Config
+	understudy host.Understudy
+	yield      func(gameloop.Frame, bool) bool
+	misses     int // timers since the last animation frame
 }
 
 func (d *driver) hidden() bool { return d.page.hidden() || d.misses >= missesToHide }
@@ -76,7 +76,7 @@ func (d *driver) request() {
 	case !d.hidden():
 		d.page.requestTimer(missLength)
 	case d.config.Hidden != gameloop.BackgroundPause:
-		d.page.requestTimer(d.pacer.Interval(d.config.Hidden))
+		d.page.requestTimer(d.understudy.Interval(d.config.Hidden))
 	}
 }
 
@@ -90,7 +90,7 @@ func (d *driver) turn() bool {
 	// Asking first keeps the frames coming even if the body blocks for a while.
 	d.request()
 	if d.hidden() {
-		return d.pacer.Turn(now, d.config.Hidden, func(frame gameloop.Frame, _ bool) bool {
+		return d.understudy.Turn(now, d.config.Hidden, func(frame gameloop.Frame, _ bool) bool {
 			return d.config.Hidden == gameloop.BackgroundPause || d.yield(frame, false)
 		})
 	}
@@ -101,10 +101,10 @@ func (d *driver) turn() bool {
 	if d.config.Unfocused != policy && !d.page.focused() {
 		policy = d.config.Unfocused
 	}
-	if more := d.pacer.Turn(now, policy, d.yield); !more || policy != gameloop.BackgroundRun {
+	if more := d.understudy.Turn(now, policy, d.yield); !more || policy != gameloop.BackgroundRun {
 		return more
 	}
-	d.pacer.Loop.SetVSync(true)
-	frame, ok := d.pacer.Loop.AdvanceTo(now)
+	d.understudy.Loop.SetVSync(true)
+	frame, ok := d.understudy.Loop.AdvanceTo(now)
 	return !ok || d.yield(frame, true)
 }

@@ -14,15 +14,15 @@ import (
 // and its Draw once in each frame.
 type adapter struct {
 	screen
-	ctx     context.Context //nolint:containedctx // Ebitengine's callbacks take none.
-	loop    *gameloop.Loop
-	game    Game
-	config  Config
-	pacer   host.Pacer
-	idler   gameloop.Clock
-	sampler sampler
-	input   Input
-	read    func(*reading) // from Ebitengine, except in tests
+	ctx        context.Context //nolint:containedctx // Ebitengine's callbacks take none.
+	loop       *gameloop.Loop
+	game       Game
+	config     Config
+	understudy host.Understudy
+	idler      gameloop.Clock
+	poll       pollDelay
+	input      Input
+	read       func(*reading) // from Ebitengine, except in tests
 
 	frame   gameloop.Frame
 	turns   int  // calls of Update, counted to openingTurns
@@ -41,7 +41,7 @@ func newAdapter(ctx context.Context, loop *gameloop.Loop, game Game, config Conf
 	config.Overlay.attach(loop)
 	return &adapter{
 		screen: screen{game: game, overlay: config.Overlay}, ctx: ctx, loop: loop, game: game, config: config,
-		pacer: host.Pacer{Loop: loop}, idler: gameloop.StandardClock(), read: (*reading).read,
+		understudy: host.Understudy{Loop: loop}, idler: gameloop.StandardClock(), read: (*reading).read,
 	}
 }
 
@@ -88,9 +88,9 @@ func (a *adapter) turn(policy gameloop.Background) {
 	a.setAway(policy != gameloop.BackgroundRun)
 	if a.away {
 		// Its only error is the context's, which Update checks.
-		_ = a.idler.SleepUntil(a.ctx, a.idler.Now()+a.pacer.Interval(policy))
+		_ = a.idler.SleepUntil(a.ctx, a.idler.Now()+a.understudy.Interval(policy))
 	}
-	if !a.pacer.Turn(a.loop.Now(), policy, a.play) || a.away {
+	if !a.understudy.Turn(a.loop.Now(), policy, a.play) || a.away {
 		return
 	}
 	a.loop.SetVSync(ebiten.IsVsyncEnabled())
@@ -114,7 +114,7 @@ func (a *adapter) Draw(image *ebiten.Image) {
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	// With vsync, the loop must see when the swap ends, to keep in step with it.
 	if !a.away && !a.loop.VSync() {
-		a.sampler.delay(a.ctx, a.loop.Due()-a.loop.Now())
+		a.poll.delay(a.ctx, a.loop.Due()-a.loop.Now())
 	}
 }
 

@@ -2,6 +2,7 @@ package ebitenloop
 
 import (
 	"context"
+	"log"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -27,11 +28,13 @@ const (
 // that keeps its Wrapper must not embed it, or each would call the other's LayoutF.
 type Wrapper struct {
 	screen
-	game    ebiten.Game
-	loop    *gameloop.Loop
-	clock   gameloop.Clock
-	sampler sampler
-	tps     int // Ebitengine's, as the loop has it
+	game   ebiten.Game
+	engine *gameloop.Engine
+	loop   *gameloop.Loop // the engine's
+	clock  gameloop.Clock
+	poll   pollDelay
+	tps    int  // Ebitengine's, as the loop has it
+	told   bool // of a call that the loop refused
 
 	// Ebitengine's present frame.
 	begun, repeats bool
@@ -56,9 +59,9 @@ func wrap(game ebiten.Game, clock gameloop.Clock) *Wrapper {
 	if game == nil {
 		panic("ebitenloop: Wrap needs a game")
 	}
-	loop, _ := gameloop.New(gameloop.Config{FrameRate: gameloop.Unlimited, Clock: clock}) // Both are valid.
-	w := &Wrapper{screen: screen{game: game}, game: game, loop: loop, clock: clock}
-	w.setTPS(ebiten.TPS())
+	engine, _ := gameloop.NewEngine(gameloop.Config{FrameRate: gameloop.Unlimited, Clock: clock}) // Both are valid.
+	w := &Wrapper{screen: screen{game: game}, game: game, engine: engine, loop: engine.Loop(), clock: clock}
+	w.copyTime()
 	return w
 }
 
@@ -71,8 +74,8 @@ func (w *Wrapper) WithOverlay(o *Overlay) *Wrapper {
 
 // Loop returns the loop, for SetFrameRate, Stats, Observe, TimeLeft and package
 // record. It starts with a FrameRate of Unlimited, and a cap does not slow the
-// game. Its tick rate, speed and vsync follow Ebitengine's settings: to pause or
-// steer the ticks themselves, use [Run].
+// game. Its tick rate, speed and vsync follow Ebitengine's settings, so it refuses to
+// pause or steer the ticks, and the first refusal is logged. For those, use [Run].
 func (w *Wrapper) Loop() *gameloop.Loop { return w.loop }
 
 // Frame returns the frame being drawn, for the game's Draw. Its Delta is smoothed,
@@ -104,7 +107,7 @@ func (w *Wrapper) Draw(image *ebiten.Image) {
 	w.overlay.refresh(image)
 	if !w.loop.VSync() {
 		until, _ := w.nextWake()
-		w.sampler.delay(context.Background(), until-w.clock.Now())
+		w.poll.delay(context.Background(), until-w.clock.Now())
 	}
 }
 
@@ -113,10 +116,11 @@ func (w *Wrapper) begin() {
 	if w.begun {
 		return
 	}
-	if tps := ebiten.TPS(); tps != w.tps {
-		w.setTPS(tps)
+	w.copyTime()
+	if err := w.loop.Err(); err != nil && !w.told {
+		w.told = true
+		log.Print(err)
 	}
-	w.loop.SetVSync(ebiten.IsVsyncEnabled())
 	// Only a context can end these waits with an error.
 	until, repeats := w.nextWake()
 	if repeats {
@@ -137,21 +141,15 @@ func (w *Wrapper) nextWake() (until time.Duration, repeats bool) {
 	return due, false
 }
 
-// setTPS makes the loop's time pass as Ebitengine's does.
-func (w *Wrapper) setTPS(tps int) {
-	w.tps = tps
-	speed, maxLag := 1.0, time.Duration(0)
-	switch {
-	case tps == 0:
-		speed = 0
-	case tps > 0:
-		_ = w.loop.SetTickRate(gameloop.Ratio(int64(min(tps, highestTPS)), 1))
-		maxLag = max(mostTicksCaughtUp*time.Second/time.Duration(tps), mostTimeCaughtUp)
+// copyTime makes the loop's time pass as Ebitengine's does.
+func (w *Wrapper) copyTime() {
+	w.tps = ebiten.TPS()
+	t := gameloop.EngineTime{TickRate: w.loop.TickRate(), VSync: ebiten.IsVsyncEnabled(), Variable: w.tps == ebiten.SyncWithFPS, Stopped: w.tps == 0}
+	if w.tps > 0 {
+		t.TickRate = gameloop.Ratio(int64(min(w.tps, highestTPS)), 1)
+		t.MaxLag = max(mostTicksCaughtUp*time.Second/time.Duration(w.tps), mostTimeCaughtUp)
 	}
-	// All of these are in range.
-	_ = w.loop.SetSpeed(speed)
-	_ = w.loop.SetMaxLag(maxLag)
-	w.loop.SetVariable(tps == ebiten.SyncWithFPS)
+	_ = w.engine.SetTime(t) // Both are in range.
 }
 
 // placeFrame sets the frame among the ticks that Ebitengine has run. The picture
@@ -161,7 +159,7 @@ func (w *Wrapper) placeFrame() {
 	if w.repeats {
 		delta = 0 // It has been drawn once, at another size.
 	}
-	w.loop.ReportTicks(w.ticks, w.tickTime)
+	w.engine.ReportTicks(w.ticks, w.tickTime)
 	if w.tps == ebiten.SyncWithFPS {
 		w.tickedTo += delta
 		w.frame.Time = w.tickedTo

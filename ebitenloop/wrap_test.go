@@ -2,6 +2,8 @@ package ebitenloop
 
 import (
 	"fmt"
+	"log"
+	"strings"
 	"testing"
 	"time"
 	"unsafe"
@@ -210,4 +212,17 @@ func TestOverlayIsSharpAndFitsAnyWindow(t *testing.T) {
 		scale, _ := overlayScale(size[0], size[1])
 		equal(t, fmt.Sprint("scale in ", size), scale, want)
 	}
+}
+
+func TestWrappedLoopRefusesWhatItCannotSteerAndSaysSoOnce(t *testing.T) {
+	var logged strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&logged)
+	e := newEngine(t, looptest.DisplayConfig{})
+	equal(t, "SetTickRate is refused", e.Loop().SetTickRate(gameloop.Hz(10)) != nil, true)
+	e.Loop().Pause()
+	e.Loop().Observe(func(timing gameloop.Timing) { equal(t, "Paused", timing.Paused, false) })
+	e.run(time.Second)
+	near(t, "Time", e.Frame().Time, time.Second, 40*ms)
+	equal(t, "lines logged", strings.Count(logged.String(), "Pause is refused"), 1)
 }

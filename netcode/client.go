@@ -53,11 +53,11 @@ type ClientConfig struct {
 }
 
 // A Client steers a loop so that the input for each tick reaches the server just before
-// the server runs that tick. It uses the loop's Follow and HoldBefore, so the game
-// should not. To leave a server, stop using the Client, and call the loop's Unfollow and
-// ReleaseHold. Any goroutine may use it.
+// the server runs that tick. To leave a server, stop using the Client, and call the loop's
+// Unfollow. Any goroutine may use it.
 type Client struct {
 	loop    *gameloop.Loop
+	party   *gameloop.Party
 	cushion time.Duration
 
 	mu        sync.Mutex
@@ -88,7 +88,7 @@ func NewClient(loop *gameloop.Loop, config ClientConfig) (*Client, error) {
 		return nil, fmt.Errorf("netcode: Cushion must be between 0 and %v, not %v", widestCushion, config.Cushion)
 	}
 	return &Client{
-		loop: loop, cushion: cmp.Or(config.Cushion, defaultCushion), reportGap: time.Second / 10, heardAt: loop.Now(),
+		loop: loop, party: loop.Party(partyName), cushion: cmp.Or(config.Cushion, defaultCushion), reportGap: time.Second / 10, heardAt: loop.Now(),
 		stampedAt: loop.Now(), up: newDelays(), down: newDelays(), trips: newWindow(levelSamples, levelMemory),
 	}, nil
 }
@@ -162,12 +162,12 @@ func (c *Client) Update(frame gameloop.Frame) (joined bool) {
 func (c *Client) steer() {
 	// A server that has gone, or restarted, learns of the client only from its ticks' stamps.
 	if c.newest.Paused && c.loop.Now()-c.heardAt < pauseLasts {
-		c.loop.HoldBefore(c.loop.NextTick())
+		c.party.HoldBefore(c.loop.NextTick())
 	} else {
-		c.loop.ReleaseHold()
+		c.party.ReleaseHold()
 	}
 	if !c.up.known() {
-		c.loop.Unfollow()
+		c.party.Unfollow()
 		return
 	}
 	now := c.loop.Now()
@@ -175,7 +175,7 @@ func (c *Client) steer() {
 	if c.placed {
 		target.JumpBeyond = max(jumpTicks*c.loop.TickRate().Period(), 200*time.Millisecond)
 	}
-	_ = c.loop.Follow(target) // Each field is in range.
+	_ = c.party.Follow(target) // The loop's Err has any refusal.
 }
 
 // offset returns by how much game time should be ahead of the clock when input is sent.

@@ -6,6 +6,9 @@ import (
 	"github.com/gameloop-go/gameloop"
 )
 
+// partyName is shared, so that a new Client or Peers takes the place of the last.
+const partyName = "netcode"
+
 // A Stamp goes from a [Client] to its [Remote]. Like the other messages, it has a
 // fixed size for encoding/binary, and suits encoding/json. Its fields are exported
 // only for encoders.

@@ -40,11 +40,11 @@ type PeersConfig struct {
 }
 
 // Peers keeps a loop level with those of other players, by slewing it, and holds it
-// when their input is too far behind. It uses the loop's Follow and HoldBefore, so the
-// game should not. Make new Peers for each match; after the last, call the loop's
-// Unfollow and ReleaseHold. Any goroutine may use it.
+// when their input is too far behind. Make new Peers for each match; after the last, call
+// the loop's Unfollow. Any goroutine may use it.
 type Peers struct {
 	loop   *gameloop.Loop
+	party  *gameloop.Party
 	window int64
 
 	mu     sync.Mutex
@@ -70,7 +70,7 @@ func NewPeers(loop *gameloop.Loop, config PeersConfig) (*Peers, error) {
 	case config.Window < 0 || config.Window > widestWindow:
 		return nil, fmt.Errorf("netcode: Window must be between 0 and %d, not %d", widestWindow, config.Window)
 	}
-	p := &Peers{loop: loop, window: int64(cmp.Or(config.Window, defaultWindow))}
+	p := &Peers{loop: loop, party: loop.Party(partyName), window: int64(cmp.Or(config.Window, defaultWindow))}
 	for range max(config.Others, 1) {
 		p.others = append(p.others, peer{
 			advantages: newWindow(peerSamples, peerMemory), leads: newWindow(peerSamples, peerMemory),
@@ -85,6 +85,7 @@ func NewPeers(loop *gameloop.Loop, config PeersConfig) (*Peers, error) {
 func (p *Peers) Stamp(other int) PeerStamp {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.hold() // In case the game has called Unfollow since.
 	advantages := &p.others[other].advantages
 	return PeerStamp{Time: gameTime(p.loop, p.loop.Now()), Advantage: advantages.quantile(0.5), Heard: advantages.len() > 0}
 }
@@ -117,7 +118,7 @@ func (p *Peers) Receive(other int, stamp PeerStamp) {
 		}
 	}
 	slew := min(float64(lead.Abs()+1)/float64(levelling), mostPeerSlew)
-	_ = p.loop.Follow(gameloop.Target{GameTime: max(here-lead, 0), ClockTime: now, MaxSlew: slew, JumpBeyond: math.MaxInt64}) // Each field is in range.
+	_ = p.party.Follow(gameloop.Target{GameTime: max(here-lead, 0), ClockTime: now, MaxSlew: slew, JumpBeyond: math.MaxInt64}) // The loop's Err has any refusal.
 }
 
 // Confirm says that the game has the true input of one of the others for every tick
@@ -134,7 +135,7 @@ func (p *Peers) hold() {
 	for i := range p.others {
 		confirmed = min(confirmed, p.others[i].confirmed)
 	}
-	p.loop.HoldBefore(confirmed + p.window)
+	p.party.HoldBefore(confirmed + p.window)
 }
 
 // Stats returns the figures for one of the others.

@@ -168,3 +168,30 @@ func TestPeersHoldAtTheWindowAndRecover(t *testing.T) {
 		t.Errorf("%d ticks in 10 s, %.2f apart", game[0].loop.NextTick()-began, spread(game[:2]))
 	}
 }
+
+func TestGamesHoldAndNetcodesLeaveEachOtherAlone(t *testing.T) {
+	clock := new(looptest.Clock)
+	loop, _ := gameloop.New(gameloop.Config{Clock: clock})
+	play := func(update func(gameloop.Frame)) int64 {
+		for frame := range clock.Run(loop, time.Second) {
+			update(frame)
+			for range loop.Ticks() {
+			}
+		}
+		return loop.NextTick()
+	}
+	_, _ = netcode.NewPeers(loop, netcode.PeersConfig{})
+	loop.HoldBefore(3)
+	if got := play(func(f gameloop.Frame) {
+		if f.Held {
+			loop.ReleaseHold()
+		}
+	}); got != 8 {
+		t.Errorf("after a hit-stop, the next tick is %d", got)
+	}
+	loop.HoldBefore(20)
+	client, _ := netcode.NewClient(loop, netcode.ClientConfig{})
+	if got := play(func(f gameloop.Frame) { client.Update(f) }); got != 20 {
+		t.Errorf("under a client, the next tick is %d", got)
+	}
+}

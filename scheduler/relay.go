@@ -53,7 +53,7 @@ func (s *Scheduler) runLeg() {
 // attend runs a room's frame, if it wants one, and then its mail. The caller holds mu,
 // which is let go meanwhile.
 func (s *Scheduler) attend(r *Room) {
-	mail, e, began := r.mail, entry{r, r.loop, gone}, s.clock.Now()
+	mail, e, began := r.mail, entry{r, gone}, s.clock.Now()
 	if r.wantsFrame() {
 		r.parked, e.due = false, r.due
 	}

@@ -126,7 +126,7 @@ func (r *Room) Wake() {
 	r.loop.MarkBackground(true) // For its observers, the last frame has lasted through the sleep.
 	r.loop.MarkBackground(false)
 	r.parked, r.begun = false, false
-	s.file(entry{r, r.loop, s.wheel.spread(period, now) - period}, now)
+	s.file(entry{r, s.wheel.spread(period, now) - period}, now)
 }
 
 // Done is closed once the room is removed and its last frame has ended.

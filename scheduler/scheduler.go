@@ -39,8 +39,8 @@ var (
 
 	// ErrBehind is reported, at most every ten seconds, while rooms keep waiting
 	// for longer than SlowAfter to be run, as when there is more work than CPU.
-	// The room named is only one of them. It is also an ErrSlow.
-	ErrBehind = fmt.Errorf("%w, waiting for its turn", ErrSlow)
+	// The room named is only one of them.
+	ErrBehind = errors.New("scheduler: room is waiting for its turn")
 
 	// ErrDraining is returned by Add once Drain has been called.
 	ErrDraining = errors.New("scheduler: draining")
@@ -149,7 +149,7 @@ func (s *Scheduler) Add(name string, loop *gameloop.Loop, frame func(gameloop.Fr
 		room.state.Store(running)
 	}
 	s.rooms[loop] = room
-	s.file(entry{room, loop, s.wheel.spread(room.period, now)}, now)
+	s.file(entry{room, s.wheel.spread(room.period, now)}, now)
 	return room, nil
 }
 

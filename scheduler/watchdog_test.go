@@ -57,7 +57,7 @@ func TestBeingBehindIsReportedAfterAHiccupButNotOften(t *testing.T) {
 	var reports []time.Duration
 	clock := new(looptest.Clock)
 	s, err := New(Config{Clock: clock, Report: func(_ *Room, err error) {
-		if reports = append(reports, clock.Now()); !errors.Is(err, ErrBehind) || !errors.Is(err, ErrSlow) {
+		if reports = append(reports, clock.Now()); !errors.Is(err, ErrBehind) || errors.Is(err, ErrSlow) {
 			t.Errorf("reported %v", err)
 		}
 	}})

@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"time"
-
-	"github.com/gameloop-go/gameloop"
 )
 
 const (
@@ -20,7 +18,7 @@ const (
 	longestSpread = time.Second
 
 	// Rooms made one after another lie together in memory, so on a large server
-	// runs of them share a phase. That halves the cost of a frame.
+	// runs of them share a phase. That halves the CPU that 50,000 rooms use.
 	roomsPerRun = 128
 	longestRun  = 63
 
@@ -31,11 +29,8 @@ const (
 	never = math.MaxInt64
 )
 
-// An entry carries the loop too, so that a worker can fetch it ahead of time
-// without waiting for the room.
 type entry struct {
 	room *Room
-	loop *gameloop.Loop
 	due  time.Duration
 }
 

@@ -3,6 +3,9 @@ package gametime
 import (
 	"math"
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
@@ -33,15 +36,53 @@ type Follower struct {
 	lag    float64 // the mean, in real time
 }
 
-// NoteLag takes how long after its counted start a frame really began. Smoothing can
-// leave that at 2 ms for good, by which the other clock would be misread.
-func (f *Follower) NoteLag(lag time.Duration) { f.lag += (float64(lag) - f.lag) / lagMemory }
+// Steer slews a frame's game time toward the target, or makes it a jump there.
+func (f *Follower) Steer(frame *stage.Frame) {
+	target := frame.Target
+	if target == nil || !frame.Moving || frame.AtHold {
+		*f = Follower{}
+		return
+	}
+	correction := f.Correction(frame.Game.Float())
+	if !frame.Set.TickEachFrame && !frame.Set.Variable {
+		correction = f.evenCorrection(frame.Game.Float(), float64(frame.Progress), frame.Step.Float())
+	}
+	frame.Game = frame.Game.Add(exact.OfFloat(correction))
 
-// Lag returns the mean of the lags noted.
-func (f *Follower) Lag() time.Duration { return time.Duration(f.lag) }
+	f.lag += (float64(frame.Now-frame.Start) - f.lag) / lagMemory
+	sinceTarget := float64(exact.SubClamped(f.Moment(frame.Start), target.ClockTime)) * frame.Set.Speed
+	wanted := exact.AddClamped(target.GameTime, exact.Clamped(sinceTarget))
+	if wanted < 0 {
+		wanted, frame.Game = 0, exact.Duration{}
+	}
+	behind := float64(wanted-frame.From) - float64(frame.Owed+frame.Game.Whole)
+	if math.Abs(behind) > float64(target.JumpBeyond) && wanted < Start(frame.Step, frame.HoldBefore).Whole {
+		*f = Follower{}
+		frame.Game, frame.Jump, frame.JumpTo = exact.Duration{}, true, wanted
+		return
+	}
+	f.aim(behind, frame.Game.Float(), target.MaxSlew)
+}
 
-// Aim chooses the slew, once a frame of delta has left game time so far behind.
-func (f *Follower) Aim(behind, delta, mostSlew float64) {
+// Moment returns the time on the clock that a frame's game time stands for. Smoothing
+// can leave the counted start 2 ms off for good, by which the other clock would be misread.
+func (f *Follower) Moment(start time.Duration) time.Duration {
+	return exact.AddClamped(start, time.Duration(f.lag))
+}
+
+// Forecast makes the time until the next tick allow for the slew.
+func (f *Follower) Forecast(frame *stage.Frame) {
+	if frame.Target == nil || frame.Held {
+		return
+	}
+	// After a jump or a hold a tick may be due at once, and frames close in on it by a
+	// tenth at a time. The nanosecond is for the rounding of floats.
+	want, shortest := frame.UntilTick.Float(), frame.Step.Float()/(1.1+frame.Target.MaxSlew)
+	frame.UntilTick, frame.Slewed = exact.OfFloat(max(want-within(want*f.slew/(1+f.slew), f.behind)+1, shortest)), true
+}
+
+// aim chooses the slew, once a frame of delta has left game time so far behind.
+func (f *Follower) aim(behind, delta, mostSlew float64) {
 	f.behind = behind
 	f.slew = within(behind/settling*(1+math.Abs(behind)/smallError), mostSlew)
 	if math.Abs(behind) < leastLean || behind*f.lean < 0 {
@@ -54,15 +95,10 @@ func (f *Follower) Aim(behind, delta, mostSlew float64) {
 // Correction returns what the slew adds to delta. It never overshoots.
 func (f *Follower) Correction(delta float64) float64 { return within(delta*f.slew, f.behind) }
 
-// DeltaFor returns the delta that, with its correction, makes want.
-func (f *Follower) DeltaFor(want float64) float64 {
-	return want - within(want*f.slew/(1+f.slew), f.behind)
-}
-
-// EvenCorrection is Correction for frames that do not wait for their ticks. It
+// evenCorrection is Correction for frames that do not wait for their ticks. It
 // leaves the number of ticks in a frame alone until the other clock insists. Before
 // delta, game time has made so much progress toward a tick of step.
-func (f *Follower) EvenCorrection(delta, progress, step float64) float64 {
+func (f *Follower) evenCorrection(delta, progress, step float64) float64 {
 	correction := f.Correction(delta)
 	if correction == 0 || math.Abs(f.lean) >= longestLean || math.Abs(f.behind) >= step/2 {
 		return correction

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const ms = time.Millisecond
@@ -16,70 +17,72 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 	}
 }
 
-// stepperOf returns a stepper whose first frame, at time zero, is behind it.
-func stepperOf(step time.Duration) *Stepper {
-	s := NewStepper()
-	s.Configure(Settings{Step: exact.Of(step)})
+// run passes a frame at now, that brings so much game time, through a stepper.
+func run(s *Stepper, step, now, game time.Duration, speed float64) *stage.Frame {
+	f := &stage.Frame{Set: &stage.Settings{Step: exact.Of(step), Speed: speed}}
+	f.Now, f.Game = now, exact.Of(game)
 	s.Restart(0)
-	s.Settle(false)
-	return &s
+	s.Settle(f)
+	s.Advance(f)
+	f.Admitted = f.Arrived
+	s.Show(f)
+	return f
 }
 
-// consume runs the next tick, and returns the end of its stretch of the clock.
-func consume(s *Stepper) time.Duration {
-	next := s.Next()
-	_, to := s.Stretch(next)
-	s.Consume(next, to)
-	return to
+func take(s *Stepper) (tick Tick) {
+	s.Take(&tick)
+	return tick
 }
 
-func TestStallLimit(t *testing.T) {
-	f := Flow{MaxLag: 100 * ms}
-	for _, c := range []struct{ passed, burst, kept time.Duration }{
-		{120 * ms, 0, 120 * ms}, {time.Second, 0, 120 * ms}, {100 * ms, 70 * ms, 30 * ms},
+func TestLimitKeepsWhatWasPlannedAndNoneOfAPauseOrAHold(t *testing.T) {
+	type frame = stage.Frame
+	for name, c := range map[string]struct {
+		passed, period, kept, dropped time.Duration
+		edit                          func(*frame)
+	}{
+		"within MaxLag":         {120 * ms, 20 * ms, 120 * ms, 0, func(*frame) {}},
+		"a stall":               {time.Second, 20 * ms, 120 * ms, 880 * ms, func(*frame) {}},
+		"a cap that has gone":   {time.Second, 20 * ms, time.Second, 0, func(f *frame) { f.Planned = 900 * ms }},
+		"slower ticks":          {900 * ms, 10 * ms, 10*ms + 1, 890*ms - 1, func(f *frame) { f.Longest, f.OldStep = time.Second, exact.Of(time.Second) }},
+		"paused":                {time.Second, 20 * ms, 0, 0, func(f *frame) { f.Set.Paused = true }},
+		"resumed soon":          {15 * ms, 20 * ms, 15 * ms, 0, func(f *frame) { f.Resumed = true }},
+		"resumed late":          {time.Second, 20 * ms, 20 * ms, 0, func(f *frame) { f.Resumed = true }},
+		"resumed with no cap":   {90 * ms, 0, 90 * ms, 0, func(f *frame) { f.Resumed = true }},
+		"and after an absence":  {250 * ms, 0, 0, 0, func(f *frame) { f.Resumed = true }},
+		"held":                  {time.Second, 20 * ms, 20 * ms, 0, func(f *frame) { f.WasHeld = true }},
+		"held with no cap":      {time.Second, 0, 10 * ms, 0, func(f *frame) { f.WasHeld = true }},
+		"held on a slow screen": {time.Second, 0, 33 * ms, 0, func(f *frame) { f.WasHeld, f.Expected = true, 33*ms }},
 	} {
-		kept, dropped := f.LimitStall(exact.Of(c.passed), 20*ms, c.burst)
-		equal(t, "kept and dropped", [2]time.Duration{kept.Whole, dropped}, [2]time.Duration{c.kept, c.passed - c.kept})
-	}
-}
-
-func TestFirstFrameAfterAPauseGetsNoneOfIt(t *testing.T) {
-	f := Flow{MaxLag: time.Second}
-	for _, c := range []struct{ passed, period, want time.Duration }{
-		{15 * ms, 20 * ms, 15 * ms}, {time.Second, 20 * ms, 20 * ms}, {100 * ms, 0, 100 * ms}, {250 * ms, 0, 0},
-	} {
-		equal(t, "time passed", f.SkipPause(exact.Of(c.passed), exact.Of(c.period)).Whole, c.want)
+		f := &frame{Set: &stage.Settings{MaxLag: 100 * ms, Step: exact.Of(10 * ms)}}
+		f.Passed, f.Period, f.Longest, f.Expected, f.OldStep = exact.Of(c.passed), exact.Of(c.period), c.period, c.period, f.Set.Step
+		c.edit(f)
+		Limit(f)
+		equal(t, name, [2]time.Duration{f.Kept.Whole, f.Dropped}, [2]time.Duration{c.kept, c.dropped})
 	}
 }
 
 func TestTicksShareOutTheFrameAndTheClock(t *testing.T) {
-	s := stepperOf(10 * ms)
-	equal(t, "Delta", s.Add(exact.Of(25*ms), Advance{Now: 50 * ms, Speed: 0.5}), 25*ms)
-	equal(t, "Pending", s.Pending(), 2)
-	equal(t, "Alpha", s.Alpha(), 0.5)
-	equal(t, "asking twice", s.Next(), s.Next())
-	equal(t, "the first stretch", consume(s), 20*ms)
-	equal(t, "the second stretch", consume(s), 40*ms)
-	equal(t, "Ready", s.Ready(), false)
+	s := NewStepper()
+	f := run(&s, 10*ms, 50*ms, 25*ms, 0.5)
+	equal(t, "Delta", f.Delta, 25*ms)
+	equal(t, "Arrived", f.Arrived, 2)
+	equal(t, "Alpha", f.Alpha, 0.5)
+	equal(t, "the first stretch", take(&s).To, 20*ms)
+	equal(t, "the second stretch", take(&s).To, 40*ms)
 }
 
-func TestUnconsumedTicksComeOffGameTime(t *testing.T) {
-	s := stepperOf(10 * ms)
-	s.Add(exact.Of(35*ms), Advance{Now: 35 * ms, Speed: 1})
-	consume(s)
-	equal(t, "Unsettled", s.Unsettled(), true)
-	equal(t, "dropped", s.Settle(false), 20*ms)
-	equal(t, "Time", s.Time(), 15*ms)
-	s.Add(exact.Of(5*ms), Advance{Now: 40 * ms, Speed: 1})
-	equal(t, "the next index", s.Next().Index, 1)
+func TestUntakenTicksComeOffGameTime(t *testing.T) {
+	s := NewStepper()
+	run(&s, 10*ms, 35*ms, 35*ms, 1)
+	take(&s)
+	f := run(&s, 10*ms, 40*ms, 5*ms, 1)
+	equal(t, "Dropped", f.Dropped, 20*ms)
+	equal(t, "Time", f.Time, 20*ms)
+	equal(t, "the next index", take(&s).Index, 1)
 }
 
 func TestSmallerStepCausesNoBurst(t *testing.T) {
-	s := stepperOf(time.Second)
-	s.Add(exact.Of(900*ms), Advance{Speed: 1})
-	s.Configure(Settings{Step: exact.Of(10 * ms)})
-	equal(t, "of a wait planned for the old step", s.Burst(900*ms, time.Second, 10*ms), 890*ms-1)
-	s.Settle(false)
-	s.Add(exact.Of(ms), Advance{Speed: 1})
-	equal(t, "Pending", s.Pending(), 1)
+	s := NewStepper()
+	run(&s, time.Second, 0, 900*ms, 1)
+	equal(t, "Arrived", run(&s, 10*ms, 0, ms, 1).Arrived, 1)
 }

@@ -5,74 +5,66 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 // NoHold is the HoldBefore of a loop that is not held.
 const NoHold = math.MaxInt64
 
-// Limits say which of the ticks that come due have to wait.
-type Limits struct {
-	HoldBefore int64         // the first tick that may not run
-	MostTicks  int64         // in one frame, or zero for any number
-	MostOwed   time.Duration // of game time
-}
-
 // A Gate lets ticks through, and keeps count of those that wait. The zero value
 // owes none.
 type Gate struct {
-	owed int64          // ticks
-	step exact.Duration // of each
-	held bool
+	owed    int64          // ticks
+	step    exact.Duration // of each
+	reached bool           // game time is up against the hold
+	held    bool           // and the picture shows it
 }
 
-// An Arrival is the ticks that have come due in a frame.
-type Arrival struct {
-	First, Ticks int64
-	Step         exact.Duration
+// Owed returns the ticks that wait to be run, and the game time that they make up.
+func (g *Gate) Owed() (ticks int64, total time.Duration) { return g.owed, g.step.Times(g.owed).Whole }
 
-	// MayRepay is false in a frame that must bring no ticks of its own accord, as in a pause.
-	MayRepay bool
-}
-
-// Owed returns the game time that waits to be run.
-func (g *Gate) Owed() time.Duration { return g.step.Times(g.owed).Whole }
-
-// OwedTicks returns how many ticks wait to be run.
-func (g *Gate) OwedTicks() int64 { return g.owed }
-
-// Held reports whether game time has reached the hold.
-func (g *Gate) Held() bool { return g.held }
-
-// TakeBack owes ticks of step that were let through and not run.
-func (g *Gate) TakeBack(ticks int64, step exact.Duration) { g.owed, g.step = g.owed+ticks, step }
-
-// Forgive forgets what is owed.
-func (g *Gate) Forgive() { g.owed = 0 }
-
-// Admit returns how many ticks the frame runs, and the game time that is lost
-// because too much is owed. Time spent at the hold is neither owed nor lost.
-func (g *Gate) Admit(a Arrival, limits Limits) (ticks int64, lost time.Duration) {
-	if a.Step != g.step {
-		g.owed, g.step = int64(float64(g.Owed())/a.Step.Float()), a.Step
+// TakeBack owes the ticks that were let through and not run, and tells the frame what waits.
+func (g *Gate) TakeBack(f *stage.Frame) {
+	if f.TakenBack > 0 {
+		g.owed, g.step = g.owed+f.TakenBack, f.OldStep
 	}
-	ticks = a.Ticks
-	if a.MayRepay {
+	_, f.Owed = g.Owed()
+	f.AtHold = g.reached
+}
+
+// Admit decides on the ticks that have come due. Time spent at the hold is neither owed nor lost.
+func (g *Gate) Admit(f *stage.Frame) {
+	switch {
+	case f.Jump:
+		*g = Gate{}
+	case f.Set.Variable:
+		g.owed = 0
+	}
+	if f.Step != g.step {
+		_, owed := g.Owed()
+		g.owed, g.step = int64(float64(owed)/f.Step.Float()), f.Step
+	}
+	ticks := f.Arrived
+	if f.Moving && f.Set.Speed > 0 {
 		ticks += g.owed
 	}
-	if limits.MostTicks > 0 {
-		ticks = min(ticks, limits.MostTicks)
+	if f.Set.MostTicks > 0 {
+		ticks = min(ticks, f.Set.MostTicks)
 	}
-	mostOwed := int64(limits.MostOwed / a.Step.Whole)
+	mostOwed := int64(f.Set.MostOwed / f.Step.Whole)
 
 	// A hold begins when a tick comes up against it, and lasts until there is room to spare.
-	room := max(limits.HoldBefore-a.First, 0)
-	g.held = ticks > room || g.held && ticks == room
-	if g.held {
+	room := max(f.HoldBefore-f.First, 0)
+	g.reached = ticks > room || g.reached && ticks == room
+	// A Step that the hold refuses leaves the picture where the pause has it.
+	g.held = g.reached && (f.Moving || g.held)
+	if g.reached {
 		// Ticks that get through pay off the debt, and those that do not add nothing to it.
-		g.owed = min(g.owed, max(g.owed+a.Ticks-room, 0), mostOwed)
-		return room, 0
+		g.owed = min(g.owed, max(g.owed+f.Arrived-room, 0), mostOwed)
+		f.Admitted, f.Held = room, g.held
+		return
 	}
-	waiting := g.owed + a.Ticks - ticks
+	waiting := g.owed + f.Arrived - ticks
 	g.owed = min(waiting, mostOwed)
-	return ticks, a.Step.Times(waiting - g.owed).Whole
+	f.Admitted, f.Lost = ticks, f.Step.Times(waiting-g.owed).Whole
 }

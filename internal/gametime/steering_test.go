@@ -6,10 +6,15 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 func TestGateLetsTicksThrough(t *testing.T) {
 	const step = 10 * time.Millisecond
+	type Limits struct {
+		HoldBefore, MostTicks int64
+		MostOwed              time.Duration
+	}
 	owing := Limits{HoldBefore: NoHold, MostTicks: 2, MostOwed: 5 * step}
 	var g Gate
 	next := int64(0)
@@ -29,9 +34,12 @@ func TestGateLetsTicksThrough(t *testing.T) {
 		{due: 1, limits: Limits{HoldBefore: 8}, ticks: 1},
 		{due: 1, limits: Limits{HoldBefore: 8}, ticks: 1},
 	} {
-		ticks, lost := g.Admit(Arrival{First: next, Ticks: c.due, Step: exact.Of(step), MayRepay: true}, c.limits)
-		if next += ticks; ticks != c.ticks || lost != c.lost || g.Held() != c.held {
-			t.Errorf("frame %d: %d ticks, %v lost, held %v", i, ticks, lost, g.Held())
+		f := stage.Frame{Set: &stage.Settings{Speed: 1, MostTicks: c.limits.MostTicks, MostOwed: c.limits.MostOwed}}
+		f.First, f.Arrived, f.Step, f.Moving, f.HoldBefore = next, c.due, exact.Of(step), true, c.limits.HoldBefore
+		g.Admit(&f)
+		ticks, lost := f.Admitted, f.Lost
+		if next += ticks; ticks != c.ticks || lost != c.lost || f.Held != c.held {
+			t.Errorf("frame %d: %d ticks, %v lost, held %v", i, ticks, lost, f.Held)
 		}
 	}
 }
@@ -40,8 +48,10 @@ func TestFollowerSlewsHarderTheFurtherOffAndNeverOvershoots(t *testing.T) {
 	const frame = 1e7
 	for behind, want := range map[float64]float64{0: 0, 1e6: 0.004, -5e6: -0.06, 1e8: 0.1} {
 		var f Follower
-		f.Aim(behind, frame, 0.1)
-		delta := f.DeltaFor(frame)
+		f.aim(behind, frame, 0.1)
+		next := stage.Frame{Orders: stage.Orders{Target: new(stage.Target)}, Picture: stage.Picture{UntilTick: exact.Of(frame)}}
+		f.Forecast(&next)
+		delta := next.UntilTick.Float() - 1
 		if got := f.Correction(frame) / frame; math.Abs(got-want) > 1e-9 || f.Correction(1e12) != behind || math.Abs(delta+f.Correction(delta)-frame) > 1e-3 {
 			t.Errorf("%v behind: a slew of %v, want %v", behind, got, want)
 		}
@@ -53,9 +63,9 @@ func TestFollowerCrossesAnEdgeOnlyWhenTheOtherClockInsists(t *testing.T) {
 	crosses := func(behind float64, frames int) bool {
 		var f Follower
 		for range frames {
-			f.Aim(behind, step, 0.1)
+			f.aim(behind, step, 0.1)
 		}
-		return f.EvenCorrection(step, 0, step) < 0
+		return f.evenCorrection(step, 0, step) < 0
 	}
 	if crosses(-2e6, 49) || crosses(-1e5, 1000) || !crosses(-2e6, 50) || !crosses(-6e6, 1) {
 		t.Error("it takes half a tick of error, or some for half a second")
@@ -64,10 +74,10 @@ func TestFollowerCrossesAnEdgeOnlyWhenTheOtherClockInsists(t *testing.T) {
 
 func TestJumpToLandsOnTheTime(t *testing.T) {
 	s := NewStepper()
-	s.Configure(Settings{Step: exact.Duration{Whole: 16_666_666, Fraction: math.MaxUint64/3*2 + 1}})
+	step := exact.Duration{Whole: 16_666_666, Fraction: math.MaxUint64/3*2 + 1}
 	for _, to := range []time.Duration{0, 16_666_665, 50 * time.Millisecond, 900 * 24 * time.Hour} {
-		if s.JumpTo(to); s.Time() != to || s.Pending() != 0 || s.Alpha() >= 1 {
-			t.Errorf("%v: landed on %v, with an Alpha of %v", to, s.Time(), s.Alpha())
+		if s.jumpTo(to, step); s.time.Whole != to || s.pending() != 0 || !s.progress.Less(step) {
+			t.Errorf("%v: landed on %v, %v into a tick", to, s.time.Whole, s.progress.Whole)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
@@ -22,37 +23,27 @@ const (
 	longestRealTime = 49 * time.Hour
 )
 
-// Settings are what a Stepper needs to know of the loop's.
-type Settings struct {
-	Step     exact.Duration // of a fixed tick
-	Variable bool
-	Paused   bool
-}
-
-// A Stepper turns game time into ticks. Until it saturates,
+// A Stepper turns game time into ticks. A frame calls Settle, Advance and Show, in
+// that order, and then Take hands out its ticks. Until it saturates,
 //
 //	time = tickedTo + pending x size + progress
 type Stepper struct {
-	settings Settings       // for the next frame; the ticks of this one do not read them
-	step     exact.Duration // of a fixed tick, as in force
+	step exact.Duration // of a fixed tick, as in force
 
 	time     exact.Duration // game time
-	tickedTo exact.Duration // game time at the end of the last tick consumed
+	tickedTo exact.Duration // game time at the end of the last tick taken
 	size     exact.Duration // of each pending tick
 	progress exact.Duration // toward the next tick; below zero by at most earlyAllowance
 
-	// The pending ticks, which are due and not yet consumed, go from nextIndex to
+	// The pending ticks, which are due and not yet taken, go from nextIndex to
 	// just before endIndex.
 	nextIndex, endIndex int64
 
-	halted   bool // the pending ticks are not to be run
-	deferred bool // a hold has stopped them, so they are not lost
-	single   bool // the pending tick comes from a step in a pause
-
 	// For placing ticks on the loop's clock.
+	single    bool          // the pending tick comes from a step in a pause
 	speed     float64       // at which game time last accrued
 	now       time.Duration // the start of the frame
-	coveredTo time.Duration // the To of the last tick consumed
+	coveredTo time.Duration // the To of the last tick taken
 }
 
 // NewStepper returns a stepper at game time zero.
@@ -61,125 +52,105 @@ func NewStepper() Stepper {
 	return Stepper{time: zero, tickedTo: zero, speed: 1, coveredTo: exact.Longest}
 }
 
-// Configure applies settings from the next frame.
-func (s *Stepper) Configure(settings Settings) { s.settings = settings }
+// Next returns the index of the next tick to be taken, and how many are due from there.
+func (s *Stepper) Next() (index, pending int64) { return s.nextIndex, s.pending() }
 
-// Time returns the game time.
-func (s *Stepper) Time() time.Duration { return s.time.Whole }
+// Progress returns the game time since the last tick came due, and the size of a fixed tick.
+func (s *Stepper) Progress() (time.Duration, exact.Duration) { return s.progress.Whole, s.step }
 
-// Variable reports whether each frame is one tick.
-func (s *Stepper) Variable() bool { return s.settings.Variable }
-
-// Step returns the size of a fixed tick.
-func (s *Stepper) Step() exact.Duration { return s.step }
-
-// Pending returns how many ticks are due and not yet consumed.
-func (s *Stepper) Pending() int64 { return s.endIndex - s.nextIndex }
-
-// Progress returns the game time since the last tick came due.
-func (s *Stepper) Progress() time.Duration { return s.progress.Whole }
-
-// UntilTick returns the game time left before another fixed tick is due.
-func (s *Stepper) UntilTick() exact.Duration { return s.dueAt().Sub(s.progress) }
+func (s *Stepper) pending() int64 { return s.endIndex - s.nextIndex }
 
 // dueAt is the progress that makes a fixed tick due.
 func (s *Stepper) dueAt() exact.Duration { return s.step.Sub(exact.Duration{Fraction: earlyAllowance}) }
 
-// Alpha returns the progress as a share of a step, or 1 with a variable step.
-func (s *Stepper) Alpha() float64 {
-	if s.settings.Variable {
-		return 1
+// Settle takes the ticks that the last frame left off game time, to be owed or else
+// dropped, and puts a new size of tick in force.
+func (s *Stepper) Settle(f *stage.Frame) {
+	switch {
+	case s.pending() == 0:
+	case f.Deferred || f.Set.MostOwed > 0:
+		f.TakenBack = s.pending()
+		s.setPending(0)
+	default:
+		s.endIndex = s.nextIndex
+		f.Dropped += s.rewind()
 	}
-	return float64(max(s.progress.Whole, 0)) / float64(s.step.Whole)
+	if s.step != f.Set.Step && (!f.Frozen || s.step.Whole == 0) {
+		s.step = f.Set.Step
+		if until := s.dueAt().Sub(s.progress); until.Whole < 1 {
+			s.progress.Whole -= 1 - until.Whole // Progress beyond one new step would run as a burst.
+		}
+		f.Dropped += s.rewind()
+	}
+	f.Step, f.From, f.Progress = s.step, s.time.Whole, s.progress.Whole
 }
 
-// Restart says that a frame at now has no past, so that no tick stands for a
-// stretch of the clock that is still to come.
-func (s *Stepper) Restart(now time.Duration) { s.coveredTo = min(s.coveredTo, now) }
-
-// Burst returns how much to drop of a wait that was planned for slower ticks, so
-// that it holds no more of the new ones than it would have of the old. When 1 TPS becomes 60
-// after 900 ms of a wait, one tick runs, not 54.
-func (s *Stepper) Burst(passed, planned, period time.Duration) time.Duration {
-	if planned <= period || s.settings.Step == s.step {
-		return 0
-	}
-	kept := float64(passed) * min(s.settings.Step.Float()/s.step.Float(), 1)
-	if kept >= float64(passed) {
-		return 0
-	}
-	// A period and a step are rounded down, so it takes 1 ns more to hold one.
-	return max(passed-max(time.Duration(kept), period+1, s.settings.Step.Whole+1), 0)
-}
-
-// Unsettled reports whether Settle has anything to do.
-func (s *Stepper) Unsettled() bool { return s.Pending() > 0 || s.step != s.settings.Step }
-
-// Settle takes the ticks that were not consumed off game time, and puts a new size
-// of tick in force. It returns the real time lost by both. While the picture is frozen the
-// new size waits, so that Alpha and game time stay still.
-func (s *Stepper) Settle(frozen bool) (dropped time.Duration) {
-	if s.Pending() > 0 {
-		s.endIndex, dropped = s.nextIndex, s.rewind()
-	}
-	if s.step == s.settings.Step || frozen {
-		return dropped
-	}
-	s.step = s.settings.Step
-	if left := s.UntilTick(); left.Whole < 1 {
-		s.progress.Whole -= 1 - left.Whole // Progress beyond one new step would run as a burst.
-	}
-	return dropped + s.rewind()
-}
-
-// rewind sets game time back to the last tick consumed plus the progress.
+// rewind sets game time back to the last tick taken plus the progress.
 func (s *Stepper) rewind() (lost time.Duration) {
 	if s.progress.Whole < 0 {
 		s.progress = exact.Duration{}
 	}
 	before := s.time.Whole
 	s.time = later(s.tickedTo, s.progress)
-	return s.RealTime(max(before-s.time.Whole, 0))
+	return s.realTime(max(before-s.time.Whole, 0))
 }
 
-// An Advance is the game time that a frame brings.
-type Advance struct {
-	Now   time.Duration // the start of the frame, on the loop's clock
-	Speed float64
-
-	// Rounded says that the time was derived, from a cap or a display, and not
-	// read off the clock. A tick that comes due a fraction of a nanosecond early
-	// then moves game time up to its end, so the fractions do not add up.
-	Rounded bool
-
-	// Single runs one fixed tick more, as a step in a pause does.
-	Single bool
-}
-
-// Add moves game time on, makes ticks due, and returns the frame's Delta.
-func (s *Stepper) Add(delta exact.Duration, a Advance) time.Duration {
-	before := s.time.Whole
-	s.now, s.single, s.halted, s.deferred = a.Now, a.Single, false, false
+// Advance moves game time on, and makes ticks due.
+func (s *Stepper) Advance(f *stage.Frame) {
+	if f.Jump {
+		s.jumpTo(f.JumpTo, f.Set.Step)
+	}
+	before, added := s.time.Whole, f.Game
+	s.now, s.single = f.Now, f.Single
 	switch {
-	case !s.settings.Variable:
-		s.addFixed(delta, a.Rounded)
-	case !s.settings.Paused || a.Single:
+	case !f.Set.Variable:
+		s.addFixed(added, f.Set.VSync || f.Period.Whole != 0)
+	case !f.Set.Paused || f.Single:
 		// This uses up the progress, which a pause must keep for Alpha.
-		s.addVariable(delta)
+		s.addVariable(added)
 	}
-	if a.Single {
+	if f.Single {
 		s.size, s.endIndex, s.time = s.step, s.nextIndex+1, later(s.time, s.step)
-		s.speed, delta = 1, s.step
-	} else if a.Speed > 0 {
-		s.speed = a.Speed
+		s.speed, added = 1, s.step
+	} else if f.Set.Speed > 0 {
+		s.speed = f.Set.Speed
 	}
-	if s.time.Whole == exact.Longest {
-		return delta.Whole // Game time has stopped, but the game need not.
+	if f.Delta = s.time.Whole - before; s.time.Whole == exact.Longest {
+		f.Delta = added.Whole // Game time has stopped, but the game need not.
 	}
+	f.Step, f.First, f.Arrived = s.step, s.nextIndex, s.pending()
+}
+
+// Show makes pending the ticks that the gate admitted, and writes the Picture. At a hold,
+// game time goes as far as it can with no other fixed tick due.
+func (s *Stepper) Show(f *stage.Frame) {
+	stopsShort := f.Held && !f.Set.Variable
+	if stopsShort {
+		s.progress = s.dueAt().Sub(exact.Duration{Fraction: 1})
+	}
+	if stopsShort || f.Admitted != s.pending() {
+		f.Delta += s.setPending(f.Admitted)
+	}
+	if f.Lost > 0 {
+		f.Dropped = exact.AddClamped(f.Dropped, s.realTime(f.Lost))
+	}
+	f.Time, f.Alpha, f.UntilTick = s.time.Whole, 1, s.dueAt().Sub(s.progress)
+	if !f.Held && !f.Set.Variable {
+		f.Alpha = float64(max(s.progress.Whole, 0)) / float64(s.step.Whole)
+	}
+}
+
+// setPending makes so many ticks pending, and returns how far that moves game time.
+func (s *Stepper) setPending(ticks int64) time.Duration {
+	before := s.time.Whole
+	s.endIndex = s.nextIndex + ticks
+	s.time = later(later(s.tickedTo, s.size.Times(ticks)), s.progress)
 	return s.time.Whole - before
 }
 
-// addFixed makes due as many whole steps as delta completes.
+// addFixed makes due as many whole steps as delta completes. If that was rounded, from a
+// cap or a display, a tick that comes due a fraction of a nanosecond early moves game time
+// up to its end, so that the fractions do not add up.
 func (s *Stepper) addFixed(delta exact.Duration, rounded bool) {
 	step, progress, ticks := s.step, s.progress.Add(delta), int64(0)
 	if progress.Whole > 4*step.Whole {
@@ -214,11 +185,8 @@ func later(t, by exact.Duration) exact.Duration {
 	return sum
 }
 
-// RealTime converts game time at the speed at which it accrued.
-func (s *Stepper) RealTime(game time.Duration) time.Duration {
-	if s.speed == 1 {
-		return game
-	}
+// realTime converts game time at the speed at which it accrued.
+func (s *Stepper) realTime(game time.Duration) time.Duration {
 	// At a speed near zero, game time accrued earlier would convert to ages.
 	return time.Duration(min(math.Round(float64(game)/s.speed), float64(longestRealTime)))
 }

@@ -1,59 +1,55 @@
 package gametime
 
 import (
+	"math/bits"
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
 )
 
-// A Tick is a pending tick, as game time sees it.
+// A Tick is as gameloop.Tick.
 type Tick struct {
-	Index int64
-	Delta time.Duration  // its size, rounded down
-	End   exact.Duration // in game time
+	Index                        int64
+	Delta, Time, From, To, Carry time.Duration
 }
 
-// Ready reports whether a tick is waiting to be run.
-func (s *Stepper) Ready() bool { return s.nextIndex < s.endIndex && !s.halted }
-
-// Halt leaves the rest of this frame's ticks unrun.
-func (s *Stepper) Halt() { s.halted = true }
-
-// Defer leaves the rest of this frame's ticks for a later frame.
-func (s *Stepper) Defer() { s.deferred = true }
-
-// Deferred reports whether Defer was called in this frame.
-func (s *Stepper) Deferred() bool { return s.deferred }
-
-// NextIndex returns the index of the next tick to be consumed.
-func (s *Stepper) NextIndex() int64 { return s.nextIndex }
-
-// EndIndex returns the index of the first tick that is not yet due. Consuming ticks
-// does not change it.
-func (s *Stepper) EndIndex() int64 { return s.endIndex }
-
-// Next describes the next pending tick, and changes nothing.
-func (s *Stepper) Next() Tick { return Tick{s.nextIndex, s.size.Whole, later(s.tickedTo, s.size)} }
-
-// Carry returns the nanosecond, if any, that rounding left out of the next tick's
-// Delta. At 60 TPS, two ticks in three carry one.
-func (s *Stepper) Carry(next Tick) time.Duration {
-	return max(next.End.Whole-s.tickedTo.Whole-next.Delta, 0)
-}
-
-// Stretch returns the stretch of the loop's clock that the next tick stands for.
-// In a frame at 30 ms that reaches 25 ms of game time, the tick that ends at 20 ms
-// of it reaches to 25 ms on the clock.
-func (s *Stepper) Stretch(next Tick) (from, to time.Duration) {
-	to = s.now
-	if beyond := s.time.Whole - next.End.Whole; beyond > 0 && !s.single {
-		to = exact.SubClamped(to, s.RealTime(beyond))
+// Take writes the next pending tick, and counts it as run. In a frame at 30 ms that reaches 25 ms of
+// game time, the tick that ends at 20 ms of it reaches to 25 ms on the clock.
+func (s *Stepper) Take(tick *Tick) {
+	end, to := later(s.tickedTo, s.size), s.now
+	if beyond := s.time.Whole - end.Whole; beyond > 0 && !s.single {
+		to = exact.SubClamped(to, s.realTime(beyond))
 	}
-	return s.coveredTo, max(s.coveredTo, to)
+	tick.Index, tick.Delta, tick.Time, tick.From, tick.To = s.nextIndex, s.size.Whole, end.Whole, s.coveredTo, max(s.coveredTo, to)
+	tick.Carry = max(end.Whole-s.tickedTo.Whole-s.size.Whole, 0)
+	s.nextIndex, s.tickedTo, s.coveredTo = s.nextIndex+1, end, tick.To
 }
 
-// Consume counts the next tick as run. Its stretch reached to.
-func (s *Stepper) Consume(next Tick, to time.Duration) {
-	s.tickedTo, s.coveredTo = next.End, to
-	s.nextIndex++
+// Restart says that a frame at now has no past, so that no tick stands for a
+// stretch of the clock that is still to come.
+func (s *Stepper) Restart(now time.Duration) { s.coveredTo = min(s.coveredTo, now) }
+
+// Start returns the game time at which a tick begins, if all before it were of the
+// same step. It is the very sum that a Stepper reaches by running them.
+func Start(step exact.Duration, index int64) exact.Duration {
+	if high, whole := bits.Mul64(uint64(step.Whole), uint64(index)); high > 0 || whole > uint64(exact.Longest) {
+		return exact.Of(exact.Longest)
+	}
+	return later(step.Times(index), exact.Duration{Fraction: roundingMargin})
+}
+
+// SeekTo makes index the next tick, with game time at its start and nothing pending.
+func (s *Stepper) SeekTo(index int64, step exact.Duration) {
+	s.step = step
+	s.nextIndex, s.endIndex = index, index
+	s.tickedTo = Start(s.step, index)
+	s.time, s.progress = s.tickedTo, exact.Duration{}
+}
+
+// jumpTo seeks to the tick in which a game time lies, and on to that time.
+func (s *Stepper) jumpTo(t time.Duration, step exact.Duration) {
+	s.SeekTo(int64(float64(t)/step.Float()), step)
+	// The float may have picked the tick beside the right one.
+	s.progress = exact.Of(min(max(t-s.time.Whole, 0), s.step.Whole-1))
+	s.time = later(s.time, s.progress)
 }

@@ -4,14 +4,12 @@ package meter
 
 import (
 	"time"
-	"unsafe"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
-	batchSize = 16
-
 	// A run of frames goes on until it holds this many ticks or this much time,
 	// so that TPS is steady even at 10,000 FPS and 60 TPS.
 	enoughTicks = 16
@@ -26,22 +24,13 @@ const (
 type Meter struct {
 	frames  int64
 	dropped time.Duration
-	newer   sums
 
-	// Lengths gather here, so that a server does not touch a second, cold piece
-	// of memory in every frame of every room.
-	batched int32
-	window  int32
-	batch   [batchSize]float32
+	older, newer sums
 
-	older   sums
 	ring    []float32 // in nanoseconds
 	ringEnd int       // where the next length goes
 	wrapped bool
 }
-
-// HotBytes is how much of the start of a Meter most frames use.
-const HotBytes = unsafe.Offsetof(Meter{}.older)
 
 // Work is how a frame was spent.
 type Work struct {
@@ -65,43 +54,27 @@ func (s *sums) add(frames int64, w Work) {
 }
 
 // New returns a meter of the last window frames.
-func New(window int) Meter { return Meter{window: int32(window), ring: make([]float32, window)} }
+func New(window int) Meter { return Meter{ring: make([]float32, window)} }
 
-// Count adds a frame that begins, and the real time that it drops, to the totals.
-func (m *Meter) Count(dropped time.Duration) {
-	m.frames++
-	if dropped > 0 {
-		m.dropped = exact.AddClamped(m.dropped, dropped)
+// Add counts a frame that begins, and puts the work of the one before in the window. It counts
+// the ticks that its length made due, not those that it ran, so that catching up is no spike in TPS.
+func (m *Meter) Add(f *stage.Frame, w Work) {
+	m.frames, m.dropped = m.frames+1, exact.AddClamped(m.dropped, f.Dropped)
+	if f.Forgotten {
+		return
 	}
-}
-
-// Add puts a finished frame in the window. It counts the ticks that the frame's
-// length made due, not those that it ran, so that catching up is no spike in TPS.
-func (m *Meter) Add(w Work, ticksDue int64) {
-	w.Ticks = ticksDue
+	w.Ticks = f.Admitted - f.Untaken
 	if w.Length > longestMeasured {
 		w = Work{Length: longestMeasured, Ticks: w.Ticks}
 	}
-	m.batch[m.batched] = float32(w.Length)
-	m.batched++
-	if m.batched == batchSize {
-		m.flush()
+	m.ring[m.ringEnd] = float32(w.Length)
+	if m.ringEnd++; m.ringEnd == len(m.ring) {
+		m.ringEnd, m.wrapped = 0, true
 	}
 	m.newer.add(1, w)
-	if 2*m.newer.frames >= int64(m.window) && (m.newer.Ticks >= enoughTicks || m.newer.Length >= enoughTime) {
+	if 2*m.newer.frames >= int64(len(m.ring)) && (m.newer.Ticks >= enoughTicks || m.newer.Length >= enoughTime) {
 		m.older, m.newer = m.newer, sums{}
 	}
-}
-
-func (m *Meter) flush() {
-	for _, length := range m.batch[:m.batched] {
-		m.ring[m.ringEnd] = length
-		m.ringEnd++
-		if m.ringEnd == len(m.ring) {
-			m.ringEnd, m.wrapped = 0, true
-		}
-	}
-	m.batched = 0
 }
 
 // A Reading is the totals, and the average of the recent frames.
@@ -128,7 +101,6 @@ func (m *Meter) Read() Reading {
 // CopyLengths fills buffer, which must hold a window, with the recent frame
 // times, for [Rank].
 func (m *Meter) CopyLengths(buffer []float32) []float32 {
-	m.flush()
 	if m.wrapped {
 		return buffer[:copy(buffer, m.ring)]
 	}

@@ -1,5 +1,7 @@
 package meter
 
+import "github.com/gameloop-go/gameloop/internal/stage"
+
 const (
 	// Three frames behind in a row raise the flag, and so does more than one in
 	// three over time. The score is capped, so the flag clears after six good
@@ -7,14 +9,6 @@ const (
 	slowPenalty = 2
 	slowLimit   = 3 * slowPenalty
 )
-
-// A Load is what a frame had to cope with.
-type Load struct {
-	Behind   bool  // it dropped time, or took in more than was planned for it
-	Planned  bool  // a cap or a display said how long it should be
-	Variable bool  // it has a variable step, which cannot fall behind
-	Ticks    int64 // that came due
-}
 
 // A SlowFlag tells lasting trouble from a single hiccup.
 type SlowFlag struct {
@@ -24,17 +18,17 @@ type SlowFlag struct {
 }
 
 // Update takes in a frame, and reports whether the loop keeps falling behind.
-func (f *SlowFlag) Update(load Load) bool {
+func (f *SlowFlag) Update(frame *stage.Frame) bool {
 	// With no plan, the sign is a spiral: 4 ticks, then 7, then 11.
-	spirals := !load.Planned && f.lastTicks > 0 && load.Ticks > f.lastTicks+1+f.lastTicks/4
-	f.lastTicks = load.Ticks
+	spirals := !frame.Paced && f.lastTicks > 0 && frame.Admitted > f.lastTicks+1+f.lastTicks/4
+	f.lastTicks = frame.Admitted
 	switch {
-	case (load.Behind || spirals) && !load.Variable:
+	case (frame.Behind || spirals) && !frame.Set.Variable:
 		f.score = min(f.score+slowPenalty, slowLimit)
 		f.raised = f.raised || f.score == slowLimit
 	case f.score > 0:
 		f.score--
 		f.raised = f.raised && f.score > 0
 	}
-	return f.raised && !load.Variable
+	return f.raised && !frame.Set.Variable
 }

@@ -1,10 +1,12 @@
 package smooth
 
 import (
+	"cmp"
 	"math"
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
@@ -20,75 +22,49 @@ const (
 	mostWithheld = 8 * float64(time.Millisecond)
 )
 
-// Frames describes the run of frames that a Cadence keeps ticks even in.
-type Frames struct {
-	Period float64 // from one to the next, when none is late
-	Doubt  float64 // a period within this of Period could be the true one
-	Lag    float64 // of the frame now beginning, behind the clock
-	Locked bool
-}
-
-// Settings are what a Cadence needs to know of the loop's.
-type Settings struct {
-	Lock     float64 // the tolerance for running in step with the display, or zero
-	Speed    float64
-	Variable bool
-	Paused   bool
-}
-
 // A Cadence keeps the number of ticks even from frame to frame when the tick
 // rate is about a whole multiple or fraction of the frame rate. Game time that
 // sat on a tick's edge would otherwise run 0, 2, 0, 2 ticks.
 type Cadence struct {
-	settings Settings
-
 	withheld float64 // from game time; negative if that runs ahead
 	speed    float64 // under a display lock, or zero
 
 	// A beat divides both a tick and a frame: at 60 TPS it is 16.7 ms at 30 FPS,
-	// and 8.3 ms at 120. Even is the whole beats nearest to a frame. They are kept
-	// while the step and the period stay much the same.
-	beat, even, period float64
-	step               exact.Duration
+	// and 8.3 ms at 120. Even is the whole beats nearest to a frame.
+	beat, even float64
 }
-
-// Configure applies settings.
-func (c *Cadence) Configure(settings Settings) { c.settings = settings }
 
 // Speed returns the game time that passes in a unit of real time.
-func (c *Cadence) Speed() float64 {
-	if c.speed == 0 {
-		return 1
+func (c *Cadence) Speed() float64 { return cmp.Or(c.speed, 1) }
+
+// Adjust changes the time that a frame keeps.
+func (c *Cadence) Adjust(f *stage.Frame) {
+	if f.Set.VSync && f.Moving {
+		f.Kept = f.Kept.Add(exact.OfFloat(c.change(f)))
 	}
-	return c.speed
 }
 
-// Adjust returns what to add to a frame's delta, when game time has made so much
-// progress toward a tick of step.
-func (c *Cadence) Adjust(delta float64, f Frames, step exact.Duration, progress float64) float64 {
-	if c.settings.Paused {
-		return 0
-	}
+func (c *Cadence) change(f *stage.Frame) float64 {
+	set, run := f.Set, &f.Run
+	delta, progress, lag := float64(f.Kept.Whole), float64(f.Progress), float64(f.Now-f.Start)
 	c.speed = 0
-	if c.settings.Variable || f.Period == 0 {
-		return c.withhold(0, delta, f.Lag)
+	if set.Variable || run.Period == 0 {
+		return c.withhold(0, delta, lag)
 	}
-	if step != c.step || math.Abs(f.Period-c.period) > c.period/128 {
-		c.findBeat(step, f.Period)
+	c.findBeat(f.Step.Float(), run.Period)
+	drift, even := run.Period-c.even, c.even
+	if set.DisplayLock > 0 && run.Locked && math.Abs(drift) <= set.DisplayLock*run.Period {
+		c.speed = c.even / run.Period
+		return even*max(math.Round(delta/run.Period), 1) - delta - c.overrun(0, progress, set.Speed)
 	}
-	drift, even := f.Period-c.even, c.even
-	if c.settings.Lock > 0 && f.Locked && math.Abs(drift) <= c.settings.Lock*f.Period {
-		c.speed = c.even / f.Period
-		return even*atLeast(math.Round(delta/f.Period), 1) - delta - c.overrun(0, progress)
+	if delta > 1.98*run.Period {
+		even *= math.Round(delta / run.Period)
 	}
-	if delta > 1.98*f.Period {
-		even *= math.Round(delta / f.Period)
-	}
-	over := c.overrun(delta-even, progress)
-	if !c.worthWithholding(over, drift, f.Doubt) {
+	over := c.overrun(delta-even, progress, set.Speed)
+	if !c.worthWithholding(over, drift, run.Doubt) {
 		over = 0
 	}
-	return c.withhold(over, delta, f.Lag)
+	return c.withhold(over, delta, lag)
 }
 
 // worthWithholding reports whether to keep game time from going over an edge, when
@@ -106,14 +82,12 @@ func (c *Cadence) worthWithholding(over, drift, doubt float64) bool {
 // withhold keeps back more time, within the limit, and returns the change to delta.
 func (c *Cadence) withhold(more, delta, lag float64) float64 {
 	withheld := clamp(c.withheld+more, -mostLag-lag, mostLag-lag)
-	change := atLeast(c.withheld-withheld, -delta)
+	change := max(c.withheld-withheld, -delta)
 	c.withheld -= change
 	return change
 }
 
-func (c *Cadence) findBeat(step exact.Duration, period float64) {
-	tick := step.Float()
-	c.step, c.period = step, period
+func (c *Cadence) findBeat(tick, period float64) {
 	c.beat, c.even = tick, math.Round(period/tick)*tick
 	if tick > 1.5*period {
 		c.beat = tick / math.Round(tick/period)
@@ -123,13 +97,11 @@ func (c *Cadence) findBeat(step exact.Duration, period float64) {
 
 // overrun returns how far a slip would take game time out of its beat. Only at
 // speed 1 do beats mean anything.
-func (c *Cadence) overrun(slip, progress float64) float64 {
-	if c.settings.Speed != 1 {
+func (c *Cadence) overrun(slip, progress, speed float64) float64 {
+	if speed != 1 {
 		return 0
 	}
-	if progress+1 >= c.beat {
-		progress -= float64(int64((progress+1)/c.beat)) * c.beat
-	}
+	progress -= math.Trunc((progress+1)/c.beat) * c.beat
 	if progress+slip >= 0 && progress+slip < c.beat-edgeGuard {
 		return 0
 	}

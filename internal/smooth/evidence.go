@@ -51,22 +51,18 @@ func newEvidence(period float64) evidence {
 	return evidence{wobble: period / 8, score: firstScore, frames: 1}
 }
 
-func (e *evidence) noise() float64 { return atLeast(e.wobble, leastNoise) }
+func (e *evidence) noise() float64 { return max(e.wobble, leastNoise) }
 
 // gauge takes an interval's excess over whole refreshes.
 func (e *evidence) gauge(excess, noise float64) {
-	weight := 1.0 / wobbleMemory
-	if e.frames < wobbleMemory {
-		e.frames++
-		weight = 1 / e.frames
-	}
-	e.wobble += (clamp(math.Abs(excess), 0, widestExcess*noise) - e.wobble) * weight
+	e.frames = min(e.frames+1, wobbleMemory)
+	e.wobble += (clamp(math.Abs(excess), 0, widestExcess*noise) - e.wobble) / e.frames
 }
 
 // weigh takes how far a timestamp moved from the line. A young line has a large
 // gain, and its errors are forgotten as fast as it mends them.
 func (e *evidence) weigh(moved, gain, noise float64) {
-	e.wander = e.wander*(1-atLeast(gain, 1.0/wanderMemory)) + moved
+	e.wander = e.wander*(1-max(gain, 1.0/wanderMemory)) + moved
 	e.score = clamp(e.score+neutralWander-math.Abs(e.wander)/noise, leastScore, mostScore)
 }
 
@@ -74,12 +70,7 @@ func (e *evidence) weigh(moved, gain, noise float64) {
 func (e *evidence) drifting() bool { return math.Abs(e.wander) > widestWander*e.noise() }
 
 // changeRate forgets the wander, which was measured from the wrong period.
-func (e *evidence) changeRate() { e.wander, e.score = 0, atLeast(e.score-changeCost, leastScore) }
+func (e *evidence) changeRate() { e.wander, e.score = 0, max(e.score-changeCost, leastScore) }
 
 // trust is 1 for timestamps that follow a rhythm, and 0 for those that do not.
-func (e *evidence) trust() float64 {
-	if e.score >= 0 {
-		return 1
-	}
-	return atLeast(1+e.score/fadeScore, 0)
-}
+func (e *evidence) trust() float64 { return clamp(1+e.score/fadeScore, 0, 1) }

@@ -47,7 +47,7 @@ type line struct {
 
 // newLine starts from a period that is worth so many timestamps.
 func newLine(period, worth float64) line {
-	l := line{period: atLeast(period, shortestPeriod), age: recentSize}
+	l := line{period: max(period, shortestPeriod), age: recentSize}
 	l.setMemory(worth)
 	return l
 }
@@ -59,13 +59,13 @@ func (l *line) setMemory(frames float64) {
 
 // margin is how far before the line a timestamp can plausibly fall.
 func (l *line) margin(noise float64) float64 {
-	return clamp(atLeast(3*noise, leastMargin), l.period/8, l.period/2)
+	return clamp(max(3*noise, leastMargin), l.period/8, l.period/2)
 }
 
 // count returns the refreshes in an interval. A frame can start long after its
 // refresh but never before it, so 1.8 periods on a calm host is one, not two.
 func (l *line) count(interval, margin float64) float64 {
-	return atLeast(math.Floor((l.offset+interval+margin)/l.period), 1)
+	return max(math.Floor((l.offset+interval+margin)/l.period), 1)
 }
 
 // fit adds a timestamp that came excess later than the given refreshes after the
@@ -76,7 +76,7 @@ func (l *line) fit(excess, refreshes, noise float64) (moved float64) {
 	miss := l.offset + excess
 	moved = miss - l.goodOffset
 	far := math.Abs(miss) > widestMiss*noise
-	if far && math.Abs(moved) > atLeast(widestMiss*noise, leastMargin) {
+	if far && math.Abs(moved) > max(widestMiss*noise, leastMargin) {
 		l.offset = miss
 		l.outliers++
 		if l.outliers == mostOutliers {
@@ -92,10 +92,7 @@ func (l *line) fit(excess, refreshes, noise float64) (moved float64) {
 	}
 	l.offset = miss - miss*l.phaseGain
 	l.goodOffset, l.outliers = l.offset, 0
-	if refreshes > 1 {
-		miss /= refreshes
-	}
-	l.period = atLeast(l.period+miss*l.periodGain, shortestPeriod)
+	l.period = max(l.period+miss/max(refreshes, 1)*l.periodGain, shortestPeriod)
 	return moved
 }
 
@@ -110,7 +107,7 @@ func (l *line) near(period float64) bool { return math.Abs(l.period-period) < hi
 // divide makes the period a whole fraction of itself, if that is near the hint:
 // capped at 30, a host on 60 Hz shows only every second refresh.
 func (l *line) divide(hint float64) {
-	if parts := math.Round(l.period / atLeast(hint, 1)); l.near(parts * hint) {
+	if parts := math.Round(l.period / max(hint, 1)); l.near(parts * hint) {
 		l.period /= parts
 	}
 }

@@ -35,24 +35,15 @@ type recent struct {
 
 func (r *recent) add(interval float64) {
 	r.intervals[r.next] = float32(interval)
-	r.next, r.seen = r.next+1, min(r.seen+1, recentSize+1)
-	if r.next == recentSize {
-		r.next = 0
-	}
+	r.next, r.seen = (r.next+1)%recentSize, min(r.seen+1, recentSize+1)
 }
 
 // full reports whether the intervals before the last were enough for a guess.
 func (r *recent) full() bool { return r.seen > recentSize }
 
-// noteOrdinary takes an interval of about one period.
-func (r *recent) noteOrdinary() { r.streak, r.repeats, r.surprise = 0, 0, max(r.surprise-1, 0) }
-
 // compare sets the last interval against whole periods.
 func (r *recent) compare(interval, period, noise float64) {
-	multiple := 1.0
-	if interval > 1.5*period {
-		multiple = math.Round(interval / period)
-	}
+	multiple := max(math.Round(interval/period), 1)
 	r.repeats = min(r.repeats+1, longRepeats)
 	if multiple == 1 || multiple != r.multiple {
 		r.multiple, r.repeats = multiple, 0

@@ -5,6 +5,8 @@ package smooth
 import (
 	"math"
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
@@ -29,24 +31,6 @@ const (
 	knownWorth = 32
 )
 
-// Grip says how closely smoothed time follows a rhythm.
-type Grip uint8
-
-// The grips, from weakest to firmest.
-const (
-	Loose     Grip = iota // deltas are as measured
-	Following             // they are smoothed, but the period is not settled
-	Locked
-)
-
-// A Refresh is what is known of the display, as of the last timestamp.
-type Refresh struct {
-	Period float64       // the best estimate, or zero
-	Doubt  float64       // a period within this of the estimate could be the true one
-	Lag    time.Duration // of smoothed time behind the timestamp
-	Grip   Grip
-}
-
 // A Rhythm follows timestamps that trail a display's refreshes by a varying
 // amount. The zero value is ready to use.
 type Rhythm struct {
@@ -58,7 +42,7 @@ type Rhythm struct {
 	lag          float64
 	hint         float64
 	lockedPeriod float64
-	grip         Grip
+	grip         stage.Grip
 }
 
 // Hint suggests a period, which is used only if the timestamps bear it out.
@@ -68,15 +52,14 @@ func (r *Rhythm) Hint(period float64) { r.hint = period }
 func (r *Rhythm) Forget() { *r = Rhythm{hint: r.hint, lockedPeriod: r.lockedPeriod, queue: r.queue} }
 
 // Refresh returns what is known of the display.
-func (r *Rhythm) Refresh() Refresh {
-	return Refresh{Period: r.line.period, Doubt: r.line.doubt(r.evidence.wobble), Lag: time.Duration(r.lag), Grip: r.grip}
+func (r *Rhythm) Refresh() stage.Refresh {
+	return stage.Refresh{
+		Period: r.line.period, Doubt: r.line.doubt(r.evidence.wobble), Lag: time.Duration(r.lag), Offset: time.Duration(r.line.offset), Grip: r.grip,
+	}
 }
 
 // LockedPeriod returns the last period that was locked to, or zero.
 func (r *Rhythm) LockedPeriod() float64 { return r.lockedPeriod }
-
-// Offset returns how long after its place on the line the last timestamp came.
-func (r *Rhythm) Offset() time.Duration { return time.Duration(r.line.offset) }
 
 // Wobble returns the mean error of a measured interval.
 func (r *Rhythm) Wobble() time.Duration { return time.Duration(r.evidence.wobble) }
@@ -90,7 +73,7 @@ func (r *Rhythm) Observe(elapsed time.Duration, capped bool) (tooEarly bool) {
 	if !r.recent.full() {
 		// The first few intervals give a guess at the period, and stay as measured.
 		r.line = newLine(r.recent.median(), guessWorth)
-		r.evidence, r.grip = newEvidence(r.line.period), Following
+		r.evidence, r.grip = newEvidence(r.line.period), stage.Following
 		return false
 	}
 	if capped {
@@ -98,12 +81,7 @@ func (r *Rhythm) Observe(elapsed time.Duration, capped bool) (tooEarly bool) {
 	}
 
 	noise := r.evidence.noise()
-	refreshes, excess := 1.0, interval-r.line.period
-	if math.Abs(excess) > widestMisfit*noise || math.Abs(excess) > r.line.period/8 || r.queue.long {
-		refreshes, excess, tooEarly = r.explain(interval, noise)
-	} else {
-		r.recent.noteOrdinary()
-	}
+	excess, refreshes, tooEarly := r.explain(interval, noise)
 	r.evidence.gauge(excess, noise)
 	if tooEarly {
 		r.line.move() // This delta stays as measured.
@@ -121,10 +99,10 @@ func (r *Rhythm) Observe(elapsed time.Duration, capped bool) (tooEarly bool) {
 	return tooEarly
 }
 
-// explain looks into an interval that is not plainly one refresh. It returns the
-// refreshes to concede, what is left over, and whether the interval ended before
+// explain returns what an interval has over whole refreshes, how many of
+// those to concede, and whether the interval ended before
 // the refresh that should have begun it, which shows the line to be wrong.
-func (r *Rhythm) explain(interval, noise float64) (refreshes, excess float64, tooEarly bool) {
+func (r *Rhythm) explain(interval, noise float64) (excess, refreshes float64, tooEarly bool) {
 	period, margin, afterLong := r.line.period, r.line.margin(noise), r.queue.long
 	refreshes = 1
 	if interval > period+margin || afterLong {
@@ -137,7 +115,7 @@ func (r *Rhythm) explain(interval, noise float64) (refreshes, excess float64, to
 	tooEarly = interval < period-margin && r.line.offset+excess < -margin
 	r.recent.compare(interval, period, noise)
 	r.recent.noteSurprise(tooEarly || refreshes > 1 && math.Abs(excess) > period/5)
-	return refreshes, excess, tooEarly
+	return excess, refreshes, tooEarly
 }
 
 // smooth moves smoothed time on by whole refreshes, which the interval exceeded
@@ -145,7 +123,7 @@ func (r *Rhythm) explain(interval, noise float64) (refreshes, excess float64, to
 func (r *Rhythm) smooth(excess float64) {
 	lag := r.lag + excess
 	if stray := lag - r.line.offset; math.Abs(stray) > freeStray {
-		lag -= (stray - math.Copysign(freeStray, stray)) * atLeast(r.line.phaseGain/2, payback)
+		lag -= (stray - math.Copysign(freeStray, stray)) * max(r.line.phaseGain/2, payback)
 	}
 	r.lag = clamp(lag*r.trust(), -mostLag, mostLag)
 }
@@ -176,11 +154,11 @@ func (r *Rhythm) restart() {
 func (r *Rhythm) judge() {
 	switch {
 	case r.trust() == 0:
-		r.grip = Loose
+		r.grip = stage.Loose
 	case r.proven(framesToLock) || r.proven(framesToLock/2) && r.line.near(r.hint):
-		r.grip, r.lockedPeriod = Locked, r.line.period
+		r.grip, r.lockedPeriod = stage.Locked, r.line.period
 	default:
-		r.grip = Following
+		r.grip = stage.Following
 	}
 }
 
@@ -189,21 +167,4 @@ func (r *Rhythm) proven(frames int) bool {
 	return r.line.age >= frames && r.evidence.score >= float64(frames)
 }
 
-// clamp and atLeast are several times quicker than min and max, which must
-// mind NaN and -0.
-func clamp(x, least, most float64) float64 {
-	switch {
-	case x < least:
-		return least
-	case x > most:
-		return most
-	}
-	return x
-}
-
-func atLeast(x, least float64) float64 {
-	if x < least {
-		return least
-	}
-	return x
-}
+func clamp(x, least, most float64) float64 { return min(max(x, least), most) }

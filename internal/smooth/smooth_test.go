@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
@@ -36,7 +37,7 @@ func observe(r *Rhythm, times int, intervals ...time.Duration) (delta time.Durat
 func locked(t *testing.T) *Rhythm {
 	t.Helper()
 	r := new(Rhythm)
-	if observe(r, 200, 10300*us, 9500*us, 10200*us); r.Refresh().Grip != Locked {
+	if observe(r, 200, 10300*us, 9500*us, 10200*us); r.Refresh().Grip != stage.Locked {
 		t.Fatalf("it did not lock: %+v", r.Refresh())
 	}
 	return r
@@ -70,7 +71,7 @@ func TestLastingChangeOfLatencyLeavesThePeriodAlone(t *testing.T) {
 	observe(r, 1, 14*ms)
 	observe(r, 10, 10300*us, 9500*us, 10200*us)
 	near(t, "period", time.Duration(r.Refresh().Period), 10*ms, us)
-	near(t, "offset", r.Offset(), 0, 500*us)
+	near(t, "offset", r.Refresh().Offset, 0, 500*us)
 	observe(r, 1000, 10300*us, 9500*us, 10200*us)
 	near(t, "lag, once it is paid back", r.Refresh().Lag, 0, 2500*us)
 }
@@ -114,9 +115,9 @@ func TestVerySlowFramesHaveNoRhythm(t *testing.T) {
 
 func TestCadenceKeepsGameTimeOffATicksEdge(t *testing.T) {
 	const step = 10 * ms
-	steady := Frames{Period: float64(step), Doubt: float64(us)}
+	steady := stage.Run{Period: float64(step), Doubt: float64(us)}
 	for name, c := range map[string]struct {
-		frames                Frames
+		frames                stage.Run
 		delta, progress, want time.Duration
 	}{
 		"in mid-tick":            {steady, 10500 * us, 5 * ms, 0},
@@ -124,33 +125,45 @@ func TestCadenceKeepsGameTimeOffATicksEdge(t *testing.T) {
 		"no tick":                {steady, 9500 * us, 100 * us, 400 * us},
 		"a missed refresh":       {steady, 20 * ms, 5 * ms, 0},
 		"too much to hold":       {steady, 19 * ms, 9900 * us, 0},
-		"unrelated rates":        {Frames{Period: float64(12 * ms)}, 9500 * us, 100 * us, 0},
-		"a drift that must tell": {Frames{Period: float64(10010 * us)}, 10010 * us, 9995 * us, 0},
-		"a drift that will mend": {Frames{Period: float64(10010 * us)}, 9500 * us, 100 * us, 400 * us},
+		"unrelated rates":        {stage.Run{Period: float64(12 * ms)}, 9500 * us, 100 * us, 0},
+		"a drift that must tell": {stage.Run{Period: float64(10010 * us)}, 10010 * us, 9995 * us, 0},
+		"a drift that will mend": {stage.Run{Period: float64(10010 * us)}, 9500 * us, 100 * us, 400 * us},
 		"exactly on the edge":    {steady, step, 0, 0},
-		"no rhythm yet":          {Frames{Doubt: float64(step)}, 9500 * us, 100 * us, 0},
-		"far behind already":     {Frames{Period: float64(step), Lag: mostLag}, 10500 * us, 9900 * us, 0},
+		"no rhythm yet":          {stage.Run{Doubt: float64(step)}, 9500 * us, 100 * us, 0},
 	} {
-		var cadence Cadence
-		cadence.Configure(Settings{Speed: 1})
-		near(t, name, time.Duration(cadence.Adjust(float64(c.delta), c.frames, exact.Of(step), float64(c.progress))), c.want, c.want.Abs()/1000)
+		near(t, name, change(new(Cadence), frameOf(stage.Settings{Speed: 1}, c.frames, step, c.delta, c.progress)), c.want, c.want.Abs()/1000)
 	}
+	behind := frameOf(stage.Settings{Speed: 1}, steady, step, 10500*us, 9900*us)
+	behind.Now = time.Duration(mostLag)
+	near(t, "far behind already", change(new(Cadence), behind), 0, 0)
+}
+
+func frameOf(set stage.Settings, run stage.Run, step, kept, progress time.Duration) *stage.Frame {
+	set.VSync = true
+	f := &stage.Frame{Set: &set}
+	f.Run, f.Step, f.Kept, f.Progress, f.Moving = run, exact.Of(step), exact.Of(kept), progress, !set.Paused
+	return f
+}
+
+func change(c *Cadence, f *stage.Frame) time.Duration {
+	before := f.Kept
+	c.Adjust(f)
+	return f.Kept.Sub(before).Whole
 }
 
 func TestCadenceFollowsItsSettingsAndRates(t *testing.T) {
 	var c Cadence
 	// Each frame is 0.5 ms short, from 0.1 ms into a tick.
-	adjust := func(settings Settings, step time.Duration, f Frames) time.Duration {
-		c.Configure(settings)
-		return time.Duration(c.Adjust(f.Period-float64(500*us), f, exact.Of(step), float64(100*us)))
+	adjust := func(settings stage.Settings, step time.Duration, f stage.Run) time.Duration {
+		return change(&c, frameOf(settings, f, step, time.Duration(f.Period)-500*us, 100*us))
 	}
-	at := func(period time.Duration) Frames { return Frames{Period: float64(period)} }
-	near(t, "paused", adjust(Settings{Speed: 1, Paused: true}, 10*ms, at(10*ms)), 0, 0)
-	near(t, "with a variable step", adjust(Settings{Speed: 1, Variable: true}, 10*ms, at(10*ms)), 0, 0)
-	near(t, "at equal rates", adjust(Settings{Speed: 1}, 10*ms, at(10*ms)), 400*us, us)
-	near(t, "at half the frame rate", adjust(Settings{Speed: 1}, 10*ms, at(20*ms)), 400*us, us)
-	near(t, "at an unrelated tick rate", adjust(Settings{Speed: 1}, 15*ms, at(20*ms)), 0, 0)
-	if adjust(Settings{Speed: 1, Lock: 0.1}, 10*ms, at(10500*us)); c.Speed() != 1 {
+	at := func(period time.Duration) stage.Run { return stage.Run{Period: float64(period)} }
+	near(t, "paused", adjust(stage.Settings{Speed: 1, Paused: true}, 10*ms, at(10*ms)), 0, 0)
+	near(t, "with a variable step", adjust(stage.Settings{Speed: 1, Variable: true}, 10*ms, at(10*ms)), 0, 0)
+	near(t, "at equal rates", adjust(stage.Settings{Speed: 1}, 10*ms, at(10*ms)), 400*us, us)
+	near(t, "at half the frame rate", adjust(stage.Settings{Speed: 1}, 10*ms, at(20*ms)), 400*us, us)
+	near(t, "at an unrelated tick rate", adjust(stage.Settings{Speed: 1}, 15*ms, at(20*ms)), 0, 0)
+	if adjust(stage.Settings{Speed: 1, DisplayLock: 0.1}, 10*ms, at(10500*us)); c.Speed() != 1 {
 		t.Error("it ran in step with a display that is not locked to")
 	}
 }
@@ -171,7 +184,7 @@ func TestMixedMissesAreNoNewRate(t *testing.T) {
 	for _, intervals := range [][]time.Duration{{20 * ms, 30 * ms}, {12 * ms, 8 * ms}} {
 		r := locked(t)
 		for range 40 {
-			if observe(r, 1, intervals...); r.Refresh().Grip != Locked {
+			if observe(r, 1, intervals...); r.Refresh().Grip != stage.Locked {
 				t.Fatalf("%v cost the lock", intervals)
 			}
 		}
@@ -199,13 +212,13 @@ func TestGripIsLostWithTheRhythmAndRegainedOnlyWithEvidence(t *testing.T) {
 	for i := range 600 {
 		observe(r, 1, 12*ms+time.Duration(float64(3*ms)*math.Sin(float64(i)/9)))
 	}
-	if r.Refresh().Grip != Loose {
+	if r.Refresh().Grip != stage.Loose {
 		t.Fatalf("free frames have %+v", r.Refresh())
 	}
-	for r.Refresh().Grip == Loose {
+	for r.Refresh().Grip == stage.Loose {
 		observe(r, 1, 10*ms)
 	}
-	if observe(r, 5, 10*ms); r.Refresh().Grip != Following {
+	if observe(r, 5, 10*ms); r.Refresh().Grip != stage.Following {
 		t.Errorf("soon after, it has %+v", r.Refresh())
 	}
 }

@@ -6,7 +6,7 @@ package wait
 
 import "testing"
 
-func TestRunnableThreadsAreReadWithoutAllocating(t *testing.T) {
+func TestCPULoadIsReadWithoutAllocating(t *testing.T) {
 	if n := testing.AllocsPerRun(10, func() { cpusOverrun() }); n > 0 {
 		t.Errorf("%v allocations", n)
 	}

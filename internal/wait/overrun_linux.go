@@ -2,32 +2,74 @@ package wait
 
 import (
 	"bytes"
-	"runtime"
 	"strconv"
+	"sync"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// loadPath is passed as it is, since unix.Open would allocate a copy.
-var loadPath = []byte("/proc/loadavg\x00")
+const (
+	// CPUs that are idle for under a tenth of the time are full. The kernel counts in
+	// steps of 10 ms, so a verdict needs leastSteps of them.
+	leastIdle  = 0.1
+	leastSteps = 10
+)
 
-// cpusOverrun reports whether more threads want to run than there are CPUs.
+// statPath is passed as it is, since unix.Open would allocate a copy.
+var statPath = []byte("/proc/stat\x00")
+
+var ownCPUs struct {
+	sync.Mutex
+	allowed unix.CPUSet
+	text    [64 << 10]byte // holds the lines of 600 CPUs
+	load    load
+}
+
+// cpusOverrun reports whether the CPUs that this process may use have been full since it last looked.
 func cpusOverrun() bool {
-	file, _, errno := unix.RawSyscall(unix.SYS_OPENAT, 0, uintptr(unsafe.Pointer(&loadPath[0])), unix.O_RDONLY|unix.O_CLOEXEC)
+	c := &ownCPUs
+	c.Lock()
+	defer c.Unlock()
+	file, _, errno := unix.RawSyscall(unix.SYS_OPENAT, 0, uintptr(unsafe.Pointer(&statPath[0])), unix.O_RDONLY|unix.O_CLOEXEC)
 	if errno != 0 {
 		return false
 	}
-	fd := int(file)
-	defer unix.Close(fd) //nolint:errcheck // It was only read.
-	var line [128]byte
-	n, _ := unix.Read(fd, line[:])
-	return runnable(line[:max(n, 0)]) > runtime.NumCPU()
+	defer unix.Close(int(file)) //nolint:errcheck // It was only read.
+	n, _ := unix.Read(int(file), c.text[:])
+	return unix.SchedGetaffinity(0, &c.allowed) == nil && c.load.update(c.text[:max(n, 0)], &c.allowed)
 }
 
-// runnable returns the 3 of "0.20 0.18 0.12 3/80 11206".
-func runnable(line []byte) int {
-	line, _, _ = bytes.Cut(line, []byte("/"))
-	n, _ := strconv.Atoi(string(line[bytes.LastIndexByte(line, ' ')+1:]))
+// A load is how some CPUs have spent their time.
+type load struct {
+	idle, total int
+	full        bool
+}
+
+// update reads lines such as "cpu3 470 0 350 9120 20 0 10 0", whose fourth and fifth counts are idle.
+func (l *load) update(stat []byte, cpus *unix.CPUSet) (full bool) {
+	var idle, total int
+	for line := range bytes.Lines(stat) {
+		name, counts, _ := bytes.Cut(bytes.TrimSpace(line), []byte(" "))
+		number, isCPU := bytes.CutPrefix(name, []byte("cpu"))
+		if !isCPU || len(number) == 0 || !cpus.IsSet(atoi(number)) {
+			continue
+		}
+		for column := 0; column < 8 && len(counts) > 0; column++ {
+			var count []byte
+			count, counts, _ = bytes.Cut(counts, []byte(" "))
+			if total += atoi(count); column == 3 || column == 4 {
+				idle += atoi(count)
+			}
+		}
+	}
+	if steps := total - l.total; steps >= leastSteps || steps < 0 {
+		*l = load{idle, total, float64(idle-l.idle) < leastIdle*float64(steps) && steps > 0}
+	}
+	return l.full
+}
+
+func atoi(digits []byte) int {
+	n, _ := strconv.Atoi(string(digits))
 	return n
 }

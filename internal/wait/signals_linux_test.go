@@ -1,6 +1,7 @@
 package wait
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -101,8 +102,19 @@ func TestALargeTimerSlackRulesOutTheKernelSleep(t *testing.T) {
 	<-done
 }
 
-func TestRunnableThreadsAreParsed(t *testing.T) {
-	if got := runnable([]byte("0.20 0.18 0.12 13/80 11206\n")); got != 13 || runnable(nil) != 0 {
-		t.Errorf("got %d", got)
+func TestOverrunIsJudgedByTheProcesssOwnCPUs(t *testing.T) {
+	// In each second, CPU 0 is idle and CPU 1 is full.
+	stat := func(steps int) []byte {
+		return fmt.Appendf(nil, "cpu  %[1]d 0 0 %[1]d 0 0 0 0 0 0\ncpu0 0 0 0 %[1]d 0 0 0 0 0 0\ncpu1 %[1]d 0 0 0 0 0 0 0 0 0\nprocs_running 90\n", steps)
+	}
+	for cpu, want := range []bool{false, true} {
+		var own unix.CPUSet
+		var l load
+		own.Set(cpu)
+		l.update(stat(100), &own)
+		// The second reading is too soon to tell anything new.
+		if got, soon := l.update(stat(200), &own), l.update(stat(200), &own); got != want || soon != want {
+			t.Errorf("on CPU %d: %v, then %v", cpu, got, soon)
+		}
 	}
 }

@@ -29,9 +29,9 @@ func Check(unfocused, hidden gameloop.Background) error {
 	return nil
 }
 
-// A Pacer applies a background policy without changing the game's own pause,
+// An Understudy drives a loop in the background, without changing the game's own pause,
 // cap or MaxLag.
-type Pacer struct {
+type Understudy struct {
 	Loop *gameloop.Loop
 
 	policy     gameloop.Background
@@ -40,73 +40,73 @@ type Pacer struct {
 }
 
 // Interval is how long the host should wait between turns in the background.
-func (p *Pacer) Interval(policy gameloop.Background) time.Duration {
+func (u *Understudy) Interval(policy gameloop.Background) time.Duration {
 	if policy == gameloop.BackgroundTick {
-		return max(p.stride(), shortestTimer)
+		return max(u.stride(), shortestTimer)
 	}
 	return throttledPeriod
 }
 
-func (p *Pacer) stride() time.Duration {
-	return min(max(p.Loop.TickRate().Period(), shortestStride), throttledPeriod, p.Loop.MaxLag())
+func (u *Understudy) stride() time.Duration {
+	return min(max(u.Loop.TickRate().Period(), shortestStride), throttledPeriod, u.Loop.MaxLag())
 }
 
 // Turn is called each time that the host wakes. It yields the frames that the
 // background owes, and whether to draw each. Under BackgroundRun the host then
 // sets VSync and begins a frame itself. Turn returns false if yield did.
-func (p *Pacer) Turn(now time.Duration, policy gameloop.Background, yield func(gameloop.Frame, bool) bool) bool {
-	before, first := p.policy, !p.begun
-	p.begun = true
+func (u *Understudy) Turn(now time.Duration, policy gameloop.Background, yield func(gameloop.Frame, bool) bool) bool {
+	before, first := u.policy, !u.begun
+	u.begun = true
 	if policy != before {
-		p.Loop.MarkBackground(policy != gameloop.BackgroundRun)
+		u.Loop.MarkBackground(policy != gameloop.BackgroundRun)
 	}
 	if policy != gameloop.BackgroundRun {
-		if policy == before && now-p.woke < p.Interval(policy)*9/10 {
+		if policy == before && now-u.woke < u.Interval(policy)*9/10 {
 			return true
 		}
-		p.woke = now
-		p.Loop.SetVSync(false) // These times are a timer's, not the display's.
+		u.woke = now
+		u.Loop.SetVSync(false) // These times are a timer's, not the display's.
 	}
-	p.policy = policy
+	u.policy = policy
 
 	switch {
 	case policy == gameloop.BackgroundPause, first && policy != gameloop.BackgroundRun:
-		p.Loop.Resync()
-		p.last = now
-		frame, ok := p.Loop.AdvanceTo(now)
+		u.Loop.Resync()
+		u.last = now
+		frame, ok := u.Loop.AdvanceTo(now)
 		return !ok || yield(frame, policy != gameloop.BackgroundTick)
 	case before == gameloop.BackgroundPause:
-		p.Loop.Resync()
-		p.last = now
+		u.Loop.Resync()
+		u.last = now
 	case before != gameloop.BackgroundRun || policy != gameloop.BackgroundRun:
-		if !p.catchUp(now, policy == gameloop.BackgroundThrottle, yield) {
+		if !u.catchUp(now, policy == gameloop.BackgroundThrottle, yield) {
 			return false
 		}
 	}
 	if policy == gameloop.BackgroundRun {
-		p.last = now
+		u.last = now
 	}
 	return true
 }
 
 // catchUp runs the frames that would have come, each short enough to drop nothing.
-func (p *Pacer) catchUp(now time.Duration, drawLast bool, yield func(gameloop.Frame, bool) bool) bool {
-	if now-p.last > mostCatchUp {
-		p.last = now - p.stride()
+func (u *Understudy) catchUp(now time.Duration, drawLast bool, yield func(gameloop.Frame, bool) bool) bool {
+	if now-u.last > mostCatchUp {
+		u.last = now - u.stride()
 	}
-	began, from := p.Loop.Now(), p.last
-	for next := p.next(); next <= now; {
+	began, from := u.Loop.Now(), u.last
+	for next := u.next(); next <= now; {
 		// Ticks slower than real time would make each turn longer than the last.
-		if cost := p.Loop.Now() - began; cost > p.Loop.MaxLag() && cost > next-from {
+		if cost := u.Loop.Now() - began; cost > u.Loop.MaxLag() && cost > next-from {
 			next = now
 		}
-		frame, ok := p.Loop.AdvanceTo(next)
-		p.last = next
-		if next = p.next(); ok && !yield(frame, drawLast && next > now) {
+		frame, ok := u.Loop.AdvanceTo(next)
+		u.last = next
+		if next = u.next(); ok && !yield(frame, drawLast && next > now) {
 			return false
 		}
 	}
 	return true
 }
 
-func (p *Pacer) next() time.Duration { return max(p.Loop.Due(), p.last+p.stride()) }
+func (u *Understudy) next() time.Duration { return max(u.Loop.Due(), u.last+u.stride()) }

@@ -1,9 +1,10 @@
-package pace
+package display
 
 import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
@@ -30,44 +31,38 @@ var sixty = exact.Duration{Whole: time.Second / 60, Fraction: 1<<65/3 + 1}
 // A fallback caps a loop whose host was expected to wait for vsync and does
 // not, as when a driver ignores it or the window is covered.
 type fallback struct {
-	on     bool
+	period exact.Duration // of the cap, or zero
+	probe  time.Duration
 	streak uint8 // calls in a row that speak for switching
 	calls  uint8 // since the last probe
 }
 
-// watchForBlocking takes the time that the host spent before a call at now.
-func (p *Pacer) watchForBlocking(busy, now time.Duration, wait Wait, lastRhythm float64) {
-	s, d, f := &p.schedule, &p.display, &p.display.fallback
-	blocked := busy >= blockingTime || p.hintsAtFastDisplay() && busy >= p.settings.Hint*9/10
+func (f *fallback) on() bool { return f.period.Whole != 0 }
+
+// watch takes the time that the host was busy before a call. lastRhythm is the last
+// period found, or zero.
+func (f *fallback) watch(call *stage.Frame, busy time.Duration, lastRhythm float64) {
+	hint, late := call.Set.Hint.Whole, exact.SubClamped(call.Now, call.Due)
+	fastDisplay := hint >= time.Millisecond && hint <= 2*time.Millisecond
 	// A host that sleeps until Due is keeping our cap, not the display's pace.
-	if late := exact.SubClamped(now, p.Due()); !wait.ByNext && late >= 0 && late <= s.window {
-		blocked = false
-	}
+	blocked := (busy >= blockingTime || fastDisplay && busy >= hint*9/10) && (call.ByNext || late < 0 || late > call.Window)
 	f.streak++
 	switch {
-	case blocked != f.on:
+	case blocked != f.on():
 		f.streak = 0
-	case f.on && f.streak == callsToRelease:
+	case f.on() && f.streak == callsToRelease:
 		*f = fallback{}
-		s.setPeriod(exact.Duration{})
 	case f.streak == callsToEngage:
-		*f = fallback{on: true}
-		s.setPeriod(p.fallbackPeriod(lastRhythm))
+		*f = fallback{period: likeliestPeriod(hint, lastRhythm)}
 	}
-	f.calls, d.shift = (f.calls+1)%probeEvery, 0
-	if f.on && wait.ByNext && f.calls >= probeEvery-2*callsToRelease {
-		d.shift = min(blockingTime, s.window)
+	f.calls, f.probe = (f.calls+1)%probeEvery, 0
+	if f.on() && call.ByNext && f.calls >= probeEvery-2*callsToRelease {
+		f.probe = blockingTime
 	}
 }
 
-// hintsAtFastDisplay reports whether the hint is from 500 Hz to 1 kHz.
-func (p *Pacer) hintsAtFastDisplay() bool {
-	return p.settings.Hint >= time.Millisecond && p.settings.Hint <= 2*time.Millisecond
-}
-
-// fallbackPeriod is the display's, if that is known.
-func (p *Pacer) fallbackPeriod(lastRhythm float64) exact.Duration {
-	switch hint := p.settings.Hint; {
+func likeliestPeriod(hint time.Duration, lastRhythm float64) exact.Duration {
+	switch {
 	case lastRhythm >= float64(time.Millisecond):
 		return exact.OfFloat(min(lastRhythm, float64(slowestFallback)))
 	case hint >= time.Millisecond && hint <= slowestFallback:

@@ -12,20 +12,20 @@ import (
 )
 
 const (
-	// samplingTime is left for a late timer and for Ebitengine's own work.
-	samplingTime = 2 * time.Millisecond
+	// pollingTime is left for a late timer and for Ebitengine's own work.
+	pollingTime = 2 * time.Millisecond
 
 	// longestDelay keeps the window answering its system.
 	longestDelay = 250 * time.Millisecond
 )
 
-// A sampler makes Ebitengine read its input at the end of a cap's wait.
+// A pollDelay makes Ebitengine read its input at the end of a cap's wait.
 //
 // Ebitengine shows a picture, reads input and calls Update, with no call to the game
 // between the first two. A wait in Draw would hold back the picture, and one in
 // Update would age the input. But input is read on the main thread, and pictures
 // are shown from another, so keeping the main thread busy waits just between them.
-type sampler struct {
+type pollDelay struct {
 	naps     chan nap      // to the main thread
 	returned chan struct{} // from occupy
 	occupied bool
@@ -39,8 +39,8 @@ type nap struct {
 
 // delay keeps Ebitengine from reading input until a frame is nearly due. It does
 // not wait itself, so the frame must still wait for what is left.
-func (s *sampler) delay(ctx context.Context, untilDue time.Duration) {
-	if untilDue < 2*samplingTime {
+func (s *pollDelay) delay(ctx context.Context, untilDue time.Duration) {
+	if untilDue < 2*pollingTime {
 		return
 	}
 	if s.occupy == nil {
@@ -51,14 +51,14 @@ func (s *sampler) delay(ctx context.Context, untilDue time.Duration) {
 	}
 	go s.occupy()
 	select {
-	case s.naps <- nap{ctx, min(untilDue-samplingTime, longestDelay)}:
+	case s.naps <- nap{ctx, min(untilDue-pollingTime, longestDelay)}:
 		s.occupied = true
 	case <-s.returned:
 		s.occupied = false // Ebitengine is not running.
 	}
 }
 
-func (s *sampler) prepare() {
+func (s *pollDelay) prepare() {
 	s.naps, s.returned = make(chan nap), make(chan struct{}, 1)
 	clock := gameloop.StandardClock()
 	sleep := func() {

@@ -1,0 +1,75 @@
+package gameloop
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/gametime"
+)
+
+// An Engine is a host that runs the ticks by a clock of its own, as Ebitengine does. Its
+// loop paces and measures the frames, and refuses whatever would steer game time: with an
+// error, or through [Loop.Err] for a method that returns none.
+type Engine struct{ loop *Loop }
+
+// EngineTime says how an engine's time passes. The fields are as in [Config].
+type EngineTime struct {
+	_ struct{}
+
+	TickRate        Rate
+	MaxLag          time.Duration
+	Variable, VSync bool
+	Stopped         bool // no ticks run
+}
+
+// NewEngine returns an engine with a loop of its own.
+func NewEngine(config Config) (*Engine, error) {
+	loop, err := New(config)
+	if err != nil {
+		return nil, err
+	}
+	loop.locked.byEngine = true
+	return &Engine{loop}, nil
+}
+
+// Loop returns the engine's loop.
+func (e *Engine) Loop() *Loop { return e.loop }
+
+// SetTime makes the loop's time pass as the engine's does.
+func (e *Engine) SetTime(t EngineTime) error {
+	if err := errors.Join(t.TickRate.check("TickRate"), checkMaxLag(t.MaxLag)); err != nil {
+		return err
+	}
+	s := e.loop.lock()
+	defer e.loop.unlock()
+	before, set := s.settings, &s.settings
+	set.tickRate, set.maxLag, set.variable, set.vsync, set.speed = t.TickRate.or(sixty), cmp.Or(t.MaxLag, defaultMaxLag), t.Variable, t.VSync, 1
+	if t.Stopped {
+		set.speed = 0
+	}
+	if *set != before {
+		s.announce(before, e.loop.clock.Now())
+	}
+	return nil
+}
+
+// ReportTicks takes the place of [Loop.Ticks], once in each frame: the engine ran so many
+// ticks, and they took so long. Only the driver may call it.
+func (e *Engine) ReportTicks(count int64, took time.Duration) {
+	e.loop.driver.stopwatch.AddTicks(count, took)
+	s := e.loop.lock()
+	defer e.loop.unlock()
+	s.ticksRun += count
+	_, pending := s.stepper.Next()
+	for range pending { // These stand for the engine's, so they are not dropped.
+		s.stepper.Take(new(gametime.Tick))
+	}
+}
+
+// refuse answers a method that would steer an engine's ticks.
+func (s *state) refuse(method string) error {
+	s.err = fmt.Errorf("gameloop: %s is refused, as this loop's engine runs the ticks; under Ebitengine, use ebitenloop.Run", method)
+	return s.err
+}

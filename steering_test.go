@@ -1,0 +1,103 @@
+package gameloop_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/gameloop-go/gameloop"
+)
+
+func TestEarliestHoldOfAnyPartyCounts(t *testing.T) {
+	r := started(t, Config{})
+	other := r.Party("other")
+	equal(t, "the party of that name", r.Party("other"), other)
+	for _, c := range []struct {
+		steer func()
+		ticks int
+	}{
+		{func() { other.HoldBefore(8); r.HoldBefore(3) }, 3},
+		{r.ReleaseHold, 8},
+		{func() { must(t, r.Follow(Target{JumpBeyond: time.Hour})); r.Unfollow() }, 8},
+		{func() { r.HoldBefore(10); other.ReleaseHold() }, 10},
+		{func() { r.HoldBefore(20); other.HoldBefore(12) }, 12},
+		{r.Unfollow, 20},
+	} {
+		c.steer()
+		r.run(time.Second, 0)
+		equal(t, "ticks", r.ticks, c.ticks)
+	}
+}
+
+func TestLoopFollowsOnePartyAndTellsTheOther(t *testing.T) {
+	r := started(t, Config{})
+	song, client := r.Party("song"), r.Party("client")
+	at := func(ahead time.Duration) Target { return Target{GameTime: r.Now() + ahead, ClockTime: r.Now()} }
+	must(t, song.Follow(at(time.Minute)))
+	err := client.Follow(at(time.Hour))
+	equal(t, "the refusal names both", err != nil && strings.Contains(err.Error(), "client cannot steer a loop that follows song"), true)
+	equal(t, "Err has it", errors.Is(r.Err(), err), true)
+	equal(t, "allocations", testing.AllocsPerRun(10, func() { _ = client.Follow(Target{}) }), 0)
+	client.Unfollow()
+	r.run(time.Second, 0)
+	near(t, "Time", r.frame.Time, time.Minute+time.Second, 20*ms)
+
+	must(t, client.Follow(at(time.Hour))) // The song has said nothing for a second.
+	r.next()
+	near(t, "Time", r.frame.Time, time.Hour+time.Second, 40*ms)
+}
+
+func TestLeavingEndsAPartyThatTookOverFromTheGame(t *testing.T) {
+	r := started(t, Config{})
+	must(t, r.Follow(Target{}))
+	r.run(time.Second, 0)
+	must(t, r.Party("client").Follow(Target{GameTime: time.Hour}))
+	r.Unfollow()
+	r.next()
+	equal(t, "Jumped", r.frame.Jumped, false)
+}
+
+func TestTimeInAHoldIsNotCaughtUp(t *testing.T) {
+	for _, config := range []Config{{}, {FrameRate: Hz(144)}, {FrameRate: Unlimited}, {VSync: true}, {Variable: true}} {
+		for _, length := range []time.Duration{200 * ms, time.Minute} {
+			r := started(t, config)
+			r.HoldBefore(3)
+			for range 100 {
+				r.after(time.Second / 60)
+			}
+			r.ReleaseHold()
+			equal(t, "ticks", r.after(length), 1)
+			near(t, "Delta", r.frame.Delta, 0, 17*ms)
+			equal(t, "dropped", r.dropped, 0)
+		}
+	}
+}
+
+func TestEnginesLoopRefusesToSteerGameTime(t *testing.T) {
+	for name, steer := range map[string]func(*Loop) error{
+		"SetTickRate": func(l *Loop) error { return l.SetTickRate(Hz(10)) },
+		"SetSpeed":    func(l *Loop) error { return l.SetSpeed(2) },
+		"SetCatchUp":  func(l *Loop) error { return l.SetCatchUp(2, time.Second) },
+		"SeekTick":    func(l *Loop) error { return l.SeekTick(5) },
+		"Follow":      func(l *Loop) error { return l.Follow(Target{GameTime: time.Hour}) },
+		"Pause":       func(l *Loop) error { l.Pause(); return l.Err() },
+		"HoldBefore":  func(l *Loop) error { l.HoldBefore(0); return l.Err() },
+		"SetVariable": func(l *Loop) error { l.SetVariable(true); return l.Err() },
+	} {
+		engine, err := NewEngine(Config{})
+		must(t, err)
+		must(t, engine.SetTime(EngineTime{TickRate: Hz(100)}))
+		loop := engine.Loop()
+		must(t, loop.SetFrameRate(Unlimited))
+		err = steer(loop)
+		equal(t, name+" is refused by name", err != nil && strings.Contains(err.Error(), name), true)
+		var frame Frame
+		for i := range time.Duration(3) {
+			frame, _ = loop.AdvanceTo(i * 35 * ms)
+			engine.ReportTicks(4, ms)
+		}
+		equal(t, "the frame", frame, Frame{Index: 2, Delta: 35 * ms, RealDelta: 35 * ms, Time: 70 * ms})
+		equal(t, "NextTick", loop.NextTick(), 12)
+	}
+}
