@@ -21,31 +21,31 @@ func (l *Loop) advance(wake stage.Wake, frame *Frame) (began bool) {
 	var f stage.Frame
 	f.Wake = wake
 	s := l.lock()
-	work, began := s.beginFrame(&f, &l.driver.stopwatch)
+	spent, began := s.beginFrame(&f)
 	last, observers := &s.last, s.observers
 	frame.Index, frame.Time, frame.Alpha, frame.Slow, frame.Held = last.index, last.time, last.alpha, last.slow, last.held
 	l.unlock()
 	if !began {
 		return false
 	}
-	frame.Delta, frame.RealDelta, frame.Dropped, frame.Jumped = f.Delta, work.Length, f.Dropped, f.Jump || f.Sought
-	l.driver.stopwatch = meter.Stopwatch{}
+	frame.Delta, frame.RealDelta, frame.Dropped, frame.Jumped = f.Delta, spent.Length, f.Dropped, f.Jump || f.Sought
 	if frame.Index > 0 {
-		notify(observers, &f, frame.Index-1, work) // Without the lock, as they may call the loop.
+		notify(observers, &f, frame.Index-1, &spent) // Without the lock, as they may call the loop.
 	}
 	return true
 }
 
 // beginFrame passes a frame through the stages, and returns how the one before was spent.
-func (s *state) beginFrame(f *stage.Frame, stopwatch *meter.Stopwatch) (work meter.Work, began bool) {
+func (s *state) beginFrame(f *stage.Frame) (spent meter.Split, began bool) {
 	s.takeSettings()
 	s.recall(f)
 
 	// Real time.
 	s.display.Hear(f) // also of a call that the cap refuses
 	if !s.pacer.Begin(f) {
-		return work, false
+		return spent, false
 	}
+	spent, s.stopwatch = s.split(f.Now, f.Elapsed), meter.Stopwatch{}
 	kind := s.takeOrders(f)
 	gametime.Limit(f)
 	s.breakWithPast(f, kind)
@@ -67,10 +67,9 @@ func (s *state) beginFrame(f *stage.Frame, stopwatch *meter.Stopwatch) (work met
 	s.pacer.End(f)
 
 	// The meters.
-	work = stopwatch.Split(f.Now, max(f.Elapsed, 0), f.Waited)
-	s.meter.Add(f, work)
+	s.meter.Add(f, spent.Work)
 	s.last.replace(f, s.slow.Update(f))
-	return work, true
+	return spent, true
 }
 
 // lastFrame is what is kept of the frame under way.

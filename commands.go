@@ -13,6 +13,7 @@ const (
 	first kind = 1 << iota
 	resync
 	seek
+	lone // it runs one tick; always with resync
 )
 
 // commands are requests that a frame takes once, where a setting stays in force.
@@ -30,14 +31,14 @@ func (s *state) takeOrders(f *stage.Frame) kind {
 	if f.Elapsed < 0 {
 		kind |= resync
 	}
-	f.Resumed, f.Planned, f.Single = c.resumed, c.planned, c.steps > 0 && kind == 0
+	f.Resumed, f.Planned, f.Single = c.resumed, c.planned, c.steps > 0 && kind == 0 || kind&lone != 0
 	f.Paused = f.Set.Paused || c.resumed
 	f.Frozen = f.Set.Paused && c.steps == 0 || f.WasHeld && s.atHold()
 	f.HoldBefore, f.Background, s.background.inFrame = s.steering.holdBefore, s.background.inFrame, s.background.now
 	if leader := s.steering.leader; leader != nil {
 		f.Target = &leader.target
 	}
-	if f.Single {
+	if f.Single && kind == 0 {
 		c.steps--
 	}
 	c.kind, c.planned, c.resumed = 0, 0, c.resumed && kind&first != 0 // The first frame has no time to leave out.
@@ -80,4 +81,16 @@ func (l *Loop) Step() {
 func (l *Loop) Resync() {
 	defer l.unlock()
 	l.lock().commands.kind |= resync
+}
+
+// TickNow makes the next frame run one tick and take in no time. It is for a host that
+// promises a tick before the first picture.
+func (p *Party) TickNow() {
+	s := p.loop.lock()
+	defer p.loop.unlock()
+	if s.byEngine {
+		_ = s.refuse("TickNow")
+		return
+	}
+	s.commands.kind |= resync | lone
 }

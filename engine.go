@@ -58,10 +58,10 @@ func (e *Engine) SetTime(t EngineTime) error {
 // ReportTicks takes the place of [Loop.Ticks], once in each frame: the engine ran so many
 // ticks, and they took so long. Only the driver may call it.
 func (e *Engine) ReportTicks(count int64, took time.Duration) {
-	e.loop.driver.stopwatch.AddTicks(count, took)
 	s := e.loop.lock()
 	defer e.loop.unlock()
 	s.ticksRun += count
+	s.stopwatch.AddTicks(count, took)
 	_, pending := s.stepper.Next()
 	for range pending { // These stand for the engine's, so they are not dropped.
 		s.stepper.Take(new(gametime.Tick))

@@ -49,11 +49,15 @@ type Timing struct {
 	Delta     time.Duration // the game time that this length became
 	Dropped   time.Duration // the real time given up at its end
 	Ticks     int64         // how many ticks it ran
+	FirstTick int64         // the index of the first, or if there was none of the next
 
 	TickTime time.Duration // inside [Loop.Ticks]
 	DrawTime time.Duration // the rest of the frame, including a host's waiting unless [Loop.BeginWait] marks it
 	WaitTime time.Duration // inside [Loop.Next], or after BeginWait
 	Late     time.Duration // how late the wake-up that ended it was; zero in the background
+
+	PresentTime time.Duration // the part of WaitTime that was the host's: from BeginWait until Next was called
+	Planned     time.Duration // the length that the cap asked for, or zero
 
 	// Each is set if it was so for any of the frame. See [Loop.MarkBackground].
 	Paused, Held, Background bool

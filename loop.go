@@ -19,8 +19,8 @@ import (
 
 // A Loop paces frames and ticks. Make one with [New]; it needs no closing.
 //
-// One goroutine at a time drives it, with Frames, Next, AdvanceTo, Ticks and
-// BeginWait. Any goroutine may call its other methods,
+// One goroutine at a time drives it, with Frames, Next, AdvanceTo, Ticks,
+// BeginWait and EndFrame. Any goroutine may call its other methods,
 // also from inside a frame or a tick. Changes apply from the next frame, except
 // that Pause, SeekTick and HoldBefore can also end this one's ticks.
 type Loop struct {
@@ -34,7 +34,6 @@ type Loop struct {
 
 // driver is what only the driving goroutine touches. The flags catch a second one.
 type driver struct {
-	stopwatch        meter.Stopwatch
 	ranging, waiting atomic.Bool
 
 	// One of these is made at the first wait: the sleeper on the system clock.
@@ -72,6 +71,8 @@ type state struct {
 	gate     gametime.Gate
 	slow     meter.SlowFlag
 	meter    meter.Meter
+
+	stopwatch meter.Stopwatch // of the frame under way
 
 	// What has come of it.
 	last       lastFrame

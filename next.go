@@ -30,10 +30,19 @@ func (l *Loop) runFrames(ctx context.Context, yield func(Frame) bool) {
 	for err == nil && yield(frame) {
 		frame, err = l.Next(ctx)
 	}
-	if err != nil && ctx.Err() == nil {
+	if err == nil {
+		l.idle()
+	} else if ctx.Err() == nil {
 		defer l.unlock()
 		l.lock().err = err
 	}
+}
+
+// idle ends the work of a frame after which no other may come.
+func (l *Loop) idle() {
+	now := l.clock.Now()
+	defer l.unlock()
+	l.lock().stopwatch.Idle(now)
 }
 
 func (d *driver) closeSleeper() {
@@ -50,6 +59,7 @@ func (l *Loop) Next(ctx context.Context) (frame Frame, err error) {
 	}
 	defer l.driver.waiting.Store(false)
 	if err := ctx.Err(); err != nil {
+		l.idle()
 		return Frame{}, err
 	}
 
@@ -77,6 +87,7 @@ func (l *Loop) Next(ctx context.Context) (frame Frame, err error) {
 func (l *Loop) nap(ctx context.Context, ready, now time.Duration, stoodStill bool) (due time.Duration, slept bool, err error) {
 	s := l.lock()
 	s.takeSettings()
+	s.stopwatch.Idle(ready)
 	plan := s.pacer.Plan(&s.inForce)
 	if s.last.index < 0 {
 		plan.Due = ready
@@ -159,4 +170,20 @@ func (l *Loop) TimeLeft() time.Duration {
 // that waits for the display, or before returning to a toolkit that does. The time
 // from then to the next frame counts as WaitTime, not DrawTime, in [Stats], [Timing]
 // and recordings. Only the driver may call it.
-func (l *Loop) BeginWait() { l.driver.stopwatch.BeginWait(l.clock.Now()) }
+func (l *Loop) BeginWait() {
+	now := l.clock.Now()
+	defer l.unlock()
+	l.lock().stopwatch.Present(now)
+}
+
+// EndFrame is BeginWait for a host that presents nothing, such as a server's: the frame's
+// work ended at now. It returns [Loop.Due].
+func (l *Loop) EndFrame(now time.Duration) (due time.Duration) {
+	s := l.lock()
+	defer l.unlock()
+	if s.last.index < 0 {
+		return now
+	}
+	s.stopwatch.End(now)
+	return s.plan().Due
+}

@@ -2,7 +2,9 @@ package gameloop
 
 import (
 	"slices"
+	"time"
 
+	"github.com/gameloop-go/gameloop/internal/exact"
 	"github.com/gameloop-go/gameloop/internal/meter"
 	"github.com/gameloop-go/gameloop/internal/stage"
 )
@@ -37,15 +39,43 @@ func (l *Loop) MarkBackground(on bool) {
 
 type background struct{ now, inFrame bool }
 
+// TimingSoFar returns the timing of the frame under way, as if it ended now, or false
+// before the first frame. Delta, Dropped and Late are zero.
+func (l *Loop) TimingSoFar() (Timing, bool) {
+	now, s := l.clock.Now(), l.lock()
+	defer l.unlock()
+	if s.last.index < 0 {
+		return Timing{}, false
+	}
+	spent := s.split(now, exact.SubClamped(now, s.plan().LastFrame))
+	t := newTiming(s.last.index, &spent)
+	_, t.Planned = s.pacer.Reach()
+	t.Paused, t.Held, t.Background = s.settings.paused || s.commands.resumed, s.last.held, s.background.inFrame
+	return t, true
+}
+
+// split says how the frame under way was spent, if it ends at now.
+func (s *state) split(now, length time.Duration) meter.Split {
+	next, _ := s.stepper.Next()
+	if s.byEngine {
+		next = s.ticksRun
+	}
+	return s.stopwatch.Split(now, max(length, 0), next)
+}
+
+func newTiming(index int64, spent *meter.Split) Timing {
+	return Timing{
+		Index: index, RealDelta: spent.Length, Ticks: spent.Ticks, FirstTick: spent.FirstTick, TickTime: spent.TickTime,
+		DrawTime: spent.Length - spent.TickTime - spent.WaitTime, WaitTime: spent.WaitTime, PresentTime: spent.PresentTime,
+	}
+}
+
 // notify reports the frame that has finished as f began.
-func notify(observers []*observer, f *stage.Frame, index int64, work meter.Work) {
+func notify(observers []*observer, f *stage.Frame, index int64, spent *meter.Split) {
 	for _, o := range observers {
-		t := Timing{
-			Index: index, RealDelta: work.Length, Delta: f.Delta, Dropped: f.Dropped, Ticks: work.Ticks,
-			TickTime: work.TickTime, DrawTime: work.Length - work.TickTime - work.WaitTime, WaitTime: work.WaitTime,
-			Paused: f.Paused, Held: f.WasHeld, Background: f.Background,
-		}
-		if !t.Background {
+		t := newTiming(index, spent)
+		t.Delta, t.Dropped, t.Planned = f.Delta, f.Dropped, max(f.Longest, f.Planned)
+		if t.Paused, t.Held, t.Background = f.Paused, f.WasHeld, f.Background; !t.Background {
 			t.Late = max(f.Late, 0)
 		}
 		o.notify(t)

@@ -51,7 +51,7 @@ func TestStatsAndObserversSplitTheFrame(t *testing.T) {
 		r.clock.Advance(5 * ms)
 	}
 	equal(t, "timing", last, Timing{
-		Index: 499, RealDelta: 20 * ms, Delta: 20 * ms, Ticks: 2,
+		Index: 499, FirstTick: 996, Planned: 20 * ms, RealDelta: 20 * ms, Delta: 20 * ms, Ticks: 2,
 		TickTime: 2 * ms, DrawTime: 5 * ms, WaitTime: 13 * ms, Late: 300 * us,
 	})
 	s := r.Stats()

@@ -27,7 +27,6 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 	}
 	began := l.clock.Now()
 	for taken {
-		l.driver.stopwatch.AddTicks(1, 0)
 		wanted := yield(Tick{Index: tick.Index, Delta: tick.Delta, Time: tick.Time, From: tick.From, To: tick.To, Carry: tick.Carry})
 		if !more {
 			break
@@ -40,7 +39,9 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 		}
 		l.unlock()
 	}
-	l.driver.stopwatch.AddTicks(0, l.clock.Now()-began)
+	took := l.clock.Now() - began
+	l.lock().stopwatch.AddTicks(0, took)
+	l.unlock()
 }
 
 // takeTick writes the next tick, if one may run, and says whether more are due.
@@ -54,6 +55,7 @@ func (s *state) takeTick(tick *gametime.Tick) (taken, more bool) {
 		return false, false
 	}
 	s.ticksRun++
+	s.stopwatch.AddTicks(1, 0)
 	s.stepper.Take(tick)
 	return true, pending > 1
 }

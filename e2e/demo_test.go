@@ -44,6 +44,8 @@ func TestDemoKeys(t *testing.T) {
 	r.await("added load", 3, func(f frame) bool { return f("Phase:load") >= 8 })
 	w.press("x")
 	r.await("a stall", 1, func(f frame) bool { return f("MsDropped") > 300 && f("Phase:load") >= 600 })
+	w.press("h")
+	r.await("a planted hitch", 1, func(f frame) bool { return f("Phase:physics") >= 80 })
 	w.press("q")
 	if s := summaryOf(t, w.finish()); s.Headless || s.Frames < r.seen || s.Ticks == 0 {
 		t.Errorf("summary: %+v", s)

@@ -10,6 +10,8 @@ require (
 	golang.org/x/mod v0.43.0
 )
 
+require golang.org/x/text v0.42.0 // indirect
+
 require (
 	github.com/ebitengine/gomobile v0.0.0-20260820040257-d11f821a26a6 // indirect
 	github.com/ebitengine/hideconsole v1.0.0 // indirect

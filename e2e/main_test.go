@@ -54,12 +54,12 @@ func output(tb testing.TB, dir string, words ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-// source returns the folder of "gameloop", "probe" or an example.
+// source returns the folder of "gameloop", a program of these tests, or an example.
 func source(name string) string {
 	switch name {
 	case "gameloop":
 		return "../cmd/gameloop"
-	case "probe":
+	case "probe", "hitchy":
 		return name
 	}
 	return "../examples/" + name

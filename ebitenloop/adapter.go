@@ -57,26 +57,21 @@ func (a *adapter) Update() error {
 		// No frame was due in the background, but this one's input must not be lost.
 		a.play(gameloop.Frame{Index: a.frame.Index, Time: a.frame.Time, Alpha: a.frame.Alpha, Slow: a.frame.Slow, Held: a.frame.Held}, false)
 	}
-	if a.err == nil && a.ctx.Err() != nil {
-		return ebiten.Termination
+	if a.err == nil && a.ctx.Err() == nil {
+		return nil
 	}
-	return a.err
+	a.loop.BeginWait() // Closing the window is no part of the last frame.
+	return cmp.Or(a.err, ebiten.Termination)
 }
 
 // open runs one of the opening turns, in the background too.
 func (a *adapter) open(policy gameloop.Background) {
 	a.turns++
 	a.loop.SetVSync(ebiten.IsVsyncEnabled())
-	stepping := a.turns == openingTurns && !a.stopped()
-	if stepping {
-		a.loop.Pause()
-		a.loop.Step()
+	if a.turns == openingTurns && !a.stopped() {
+		a.loop.Party("ebitenloop").TickNow()
 	}
-	began := a.next()
-	if stepping {
-		a.loop.Resume()
-	}
-	if began {
+	if a.next() {
 		a.play(a.frame, false)
 		a.drawing = policy != gameloop.BackgroundTick && (a.turns == openingTurns || a.stopped())
 	}

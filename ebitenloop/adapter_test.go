@@ -95,6 +95,7 @@ func tap(keys ...ebiten.Key) reading { return reading{keys: keys, freshKeys: key
 func TestUpdateComesBeforeTheFirstDraw(t *testing.T) {
 	for _, rate := range []gameloop.Rate{gameloop.Hz(60), gameloop.Every(time.Hour)} {
 		s := unopenedScript(t, gameloop.Config{TickRate: rate, FrameRate: gameloop.Hz(144)})
+		s.loop.Observe(func(timing gameloop.Timing) { equal(t, "a frame is paused", timing.Paused, false) })
 		for range 3 {
 			must(t, s.step(0, reading{}))
 		}

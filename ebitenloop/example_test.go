@@ -54,3 +54,11 @@ func ExampleWrap() {
 		log.Fatal(err)
 	}
 }
+
+func ExampleWrapper_RunAndRecord() {
+	game := new(plainGame)
+	err := ebitenloop.Wrap(game).RunAndRecord("run.csv")
+	if err != nil {
+		log.Fatal(err)
+	}
+}

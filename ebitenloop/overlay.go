@@ -1,6 +1,7 @@
 package ebitenloop
 
 import (
+	"math"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/ebitenloop/internal/panel"
+	"github.com/gameloop-go/gameloop/internal/hitch"
 )
 
 const (
@@ -15,13 +17,13 @@ const (
 	// changed in every frame could not be read.
 	repaintEvery = 100 * time.Millisecond
 
-	// The overlay doubles at 900 pixels of height, and trebles at 1440.
-	heightPerScale = 540
+	// The overlay grows with a window that is higher than this, or with the display's density.
+	heightPerScale = 720
 	overlayMargin  = 8
 )
 
-// An Overlay shows a loop's rates and a graph of its frames in the window's top
-// right corner. It is drawn at the window's resolution, after the game and outside
+// An Overlay shows a loop's rates, a graph of its frames, and the last hitch with the function
+// behind it, in the window's top right corner. It is drawn at the window's resolution, after the game and outside
 // its timing. Give it to [Wrapper.WithOverlay] or [Config].Overlay.
 type Overlay struct {
 	// Hidden is what the key toggles. The game may set it too, from its own methods.
@@ -31,20 +33,28 @@ type Overlay struct {
 	loop    *gameloop.Loop
 	panel   *panel.Panel
 	image   *ebiten.Image
+	scale   float64 // that suits the window
 	shown   bool
 	painted time.Duration
 }
 
 // NewOverlay returns an overlay that key, such as ebiten.KeyF3, hides and shows.
-func NewOverlay(key ebiten.Key) *Overlay { return &Overlay{key: key, panel: panel.New()} }
+func NewOverlay(key ebiten.Key) *Overlay { return &Overlay{key: key, panel: panel.New(), scale: 1} }
 
 // The unexported methods do nothing on a nil Overlay.
 
 func (o *Overlay) attach(loop *gameloop.Loop) {
-	if o != nil {
-		o.loop = loop
-		loop.Observe(o.panel.Add)
+	if o == nil {
+		return
 	}
+	o.loop = loop
+	watch := hitch.NewWatch(loop)
+	loop.Observe(func(t gameloop.Timing) {
+		o.panel.Add(t)
+		if found, hitched := watch.Turn(t); hitched {
+			o.panel.SetHitch(t, found.Samples)
+		}
+	})
 }
 
 func (o *Overlay) readKey() {
@@ -62,11 +72,12 @@ func (o *Overlay) refresh(offscreen *ebiten.Image) {
 	if o.shown == !o.Hidden && (o.Hidden || now-o.painted < repaintEvery) {
 		return
 	}
-	if o.image == nil {
-		o.image = ebiten.NewImage(panel.Width, panel.Height)
+	picture := o.panel.Paint(o.loop.Stats(), o.scale)
+	if o.image == nil || o.image.Bounds() != picture.Rect {
+		o.image = ebiten.NewImage(picture.Rect.Dx(), picture.Rect.Dy())
 	}
 	o.shown, o.painted = !o.Hidden, now
-	o.image.WritePixels(o.panel.Paint(o.loop.Stats()).Pix)
+	o.image.WritePixels(picture.Pix)
 
 	// Ebitengine stops showing pictures that the game leaves alone, so draw nothing on this one.
 	var invisible ebiten.DrawImageOptions
@@ -74,27 +85,21 @@ func (o *Overlay) refresh(offscreen *ebiten.Image) {
 	offscreen.DrawImage(o.image, &invisible)
 }
 
-func (o *Overlay) draw(final ebiten.FinalScreen) {
+func (o *Overlay) draw(final ebiten.FinalScreen, windowWidth float64) {
 	if o == nil || !o.shown {
 		return
 	}
 	size := final.Bounds().Size()
-	scale, margin := overlayScale(size.X, size.Y)
+	o.scale = overlayScale(size.X, size.Y, float64(size.X)/max(windowWidth, 1))
+	spare := float64(size.X - o.image.Bounds().Dx())
+	margin := math.Round(min(overlayMargin*o.scale, max(spare/2, 0)))
 	var options ebiten.DrawImageOptions
-	options.GeoM.Scale(scale, scale)
-	options.GeoM.Translate(float64(size.X)-panel.Width*scale-margin, margin)
-	if scale < 1 {
-		options.Filter = ebiten.FilterLinear
-	}
+	options.GeoM.Translate(spare-margin, margin)
 	final.DrawImage(o.image, &options)
 }
 
-// overlayScale is whole, to keep the letters sharp, unless the window is too narrow.
-func overlayScale(width, height int) (scale, margin float64) {
-	fits := width / (panel.Width + 2*overlayMargin)
-	if fits == 0 {
-		return min(float64(width)/panel.Width, 1), 0
-	}
-	scale = float64(min(max((height+heightPerScale/3)/heightPerScale, 1), fits))
-	return scale, overlayMargin * scale
+// overlayScale goes in eighths, so that dragging a window's edge seldom makes new letters.
+func overlayScale(width, height int, density float64) float64 {
+	scale := min(max(float64(height)/heightPerScale, density, 1), float64(width)/panel.Width)
+	return min(max(math.Floor(scale*8)/8, 0.5), 8)
 }

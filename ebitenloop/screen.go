@@ -8,6 +8,7 @@ type screen struct {
 		Layout(outsideWidth, outsideHeight int) (screenWidth, screenHeight int)
 	}
 	overlay *Overlay // or nil
+	width   float64  // of the window, in the system's units
 }
 
 // Layout calls the game's.
@@ -17,6 +18,7 @@ func (s *screen) Layout(outsideWidth, outsideHeight int) (screenWidth, screenHei
 
 // LayoutF calls the game's if it has one, and otherwise its Layout.
 func (s *screen) LayoutF(outsideWidth, outsideHeight float64) (screenWidth, screenHeight float64) {
+	s.width = outsideWidth
 	if game, ok := s.game.(ebiten.LayoutFer); ok {
 		return game.LayoutF(outsideWidth, outsideHeight)
 	}
@@ -31,5 +33,5 @@ func (s *screen) DrawFinalScreen(final ebiten.FinalScreen, offscreen *ebiten.Ima
 	} else {
 		ebiten.DefaultDrawFinalScreen(final, offscreen, geoM)
 	}
-	s.overlay.draw(final)
+	s.overlay.draw(final, s.width)
 }

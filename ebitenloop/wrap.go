@@ -2,12 +2,14 @@ package ebitenloop
 
 import (
 	"context"
+	"errors"
 	"log"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/record"
 )
 
 const (
@@ -28,13 +30,14 @@ const (
 // that keeps its Wrapper must not embed it, or each would call the other's LayoutF.
 type Wrapper struct {
 	screen
-	game   ebiten.Game
-	engine *gameloop.Engine
-	loop   *gameloop.Loop // the engine's
-	clock  gameloop.Clock
-	poll   pollDelay
-	tps    int  // Ebitengine's, as the loop has it
-	told   bool // of a call that the loop refused
+	game     ebiten.Game
+	engine   *gameloop.Engine
+	loop     *gameloop.Loop // the engine's
+	clock    gameloop.Clock
+	poll     pollDelay
+	recorder *record.Recorder // or nil
+	tps      int              // Ebitengine's, as the loop has it
+	told     bool             // of a call that the loop refused
 
 	// Ebitengine's present frame.
 	begun, repeats bool
@@ -72,6 +75,23 @@ func (w *Wrapper) WithOverlay(o *Overlay) *Wrapper {
 	return w
 }
 
+// RunAndRecord is ebiten.RunGame with a recording at path, from which "gameloop report"
+// names the function behind each hitch.
+func (w *Wrapper) RunAndRecord(path string) (err error) {
+	if w.recorder, err = record.Create(path, w.loop); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, w.recorder.Close()) }() // also in a panic
+	if err := w.recorder.SampleHitches(); err != nil {
+		return err
+	}
+	return ebiten.RunGame(w)
+}
+
+// Recorder returns that of [Wrapper.RunAndRecord], for marks. Otherwise it returns nil,
+// whose methods do nothing.
+func (w *Wrapper) Recorder() *record.Recorder { return w.recorder }
+
 // Loop returns the loop, for SetFrameRate, Stats, Observe, TimeLeft and package
 // record. It starts with a FrameRate of Unlimited, and a cap does not slow the
 // game. Its tick rate, speed and vsync follow Ebitengine's settings, so it refuses to
@@ -89,6 +109,10 @@ func (w *Wrapper) Update() error {
 	began := w.clock.Now()
 	err := w.game.Update()
 	w.ticks, w.tickTime = w.ticks+1, w.tickTime+w.clock.Now()-began
+	if err != nil {
+		w.engine.ReportTicks(w.ticks, w.tickTime)
+		w.loop.BeginWait() // Closing the window is no part of the last frame.
+	}
 	return err
 }
 

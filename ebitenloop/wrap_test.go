@@ -206,11 +206,10 @@ func TestOptionalInterfacesPassThrough(t *testing.T) {
 }
 
 func TestOverlayIsSharpAndFitsAnyWindow(t *testing.T) {
-	for size, want := range map[[2]int]float64{
-		{132, 100}: 0.5, {270, 200}: 1, {640, 480}: 1, {1920, 1080}: 2, {3840, 2160}: 4, {1080, 2400}: 3,
+	for window, want := range map[[3]int]float64{ // in pixels, and their density
+		{132, 100, 1}: 0.5, {270, 200, 2}: 1, {640, 480, 1}: 1, {1280, 960, 2}: 2, {1920, 1080, 1}: 1.5, {3840, 2160, 2}: 3, {1080, 2400, 3}: 3.25,
 	} {
-		scale, _ := overlayScale(size[0], size[1])
-		equal(t, fmt.Sprint("scale in ", size), scale, want)
+		equal(t, fmt.Sprint("scale in ", window), overlayScale(window[0], window[1], float64(window[2])), want)
 	}
 }
 

@@ -4,9 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
-	"github.com/gameloop-go/gameloop/internal/recording"
+	"github.com/gameloop-go/gameloop/internal/recording/parse"
 	"github.com/gameloop-go/gameloop/internal/table"
 	"github.com/gameloop-go/gameloop/internal/text"
 )
@@ -34,16 +35,18 @@ func ReadRecording(r io.Reader) (Recording, error) {
 
 func readRecording(r io.Reader) (read Recording, err error) {
 	var tally table.Tally
-	var parser *recording.Parser
+	var parser *parse.Parser
 	format, err := table.NewReader(text.Decode(r), &tally).Read(func(h table.Header) (_ *table.Format, err error) {
-		if !recording.Heads(h) {
+		if !parse.Heads(h) {
 			return nil, nil
 		}
-		if parser, err = recording.NewParser(h, &tally); err != nil {
+		if parser, err = parse.New(h, &tally); err != nil {
 			return nil, err
 		}
-		return parser.Format(func(f *recording.Frame) {
-			read.FrameTimes = append(read.FrameTimes, fromMilliseconds(f.Length))
+		return parser.Format(func(f *parse.Frame) {
+			if !f.Unfinished {
+				read.FrameTimes = append(read.FrameTimes, fromMilliseconds(f.Length))
+			}
 		}), nil
 	})
 	if err != nil {
@@ -53,6 +56,7 @@ func readRecording(r io.Reader) (read Recording, err error) {
 		return read, errors.New("this is not a gameloop recording: no header has the column GameloopFormat")
 	}
 	unused, err := tally.Conclude(format.Name)
-	read.Warnings = append(parser.Warnings(), unused...)
+	missing, _ := parser.Conclude()
+	read.Warnings = slices.Concat(missing, unused)
 	return read, err
 }

@@ -2,6 +2,7 @@ package record_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -32,6 +33,26 @@ func Example() {
 			recorder.End()
 		}
 		return recorder.Close()
+	}
+	fmt.Println(play(), os.Remove(path))
+	// Output: <nil> <nil>
+}
+
+func ExampleRecorder_SampleHitches() {
+	path := filepath.Join(os.TempDir(), fmt.Sprint("hitches-", os.Getpid(), ".csv"))
+	loop, _ := gameloop.New(gameloop.Config{})
+	play := func() (err error) {
+		recorder, err := record.Create(path, loop)
+		if err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, recorder.Close()) }()
+		if err := recorder.SampleHitches(); err != nil {
+			return err
+		}
+		recorder.Mark("boss spawned")
+		_, err = loop.Next(context.Background())
+		return err
 	}
 	fmt.Println(play(), os.Remove(path))
 	// Output: <nil> <nil>

@@ -10,18 +10,19 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hitch"
 	"github.com/gameloop-go/gameloop/internal/recording"
 )
 
 const (
-	// bufferRows is over two minutes at 60 FPS, in about 2 MB.
+	// bufferRows is over two minutes at 60 FPS, in about 3 MB.
 	bufferRows = 8192
 	writeEvery = 100 * time.Millisecond
 	noPhase    = -1
 )
 
-// A Recorder records one loop. Begin and End belong to the goroutine that
-// drives the loop; any goroutine may call the rest. A nil Recorder does
+// A Recorder records one loop. Any goroutine may call its
+// methods. A nil Recorder does
 // nothing, so a game can mark its phases whether or not it is recording.
 type Recorder struct {
 	loop   *gameloop.Loop
@@ -32,17 +33,27 @@ type Recorder struct {
 	file   io.Closer // if Create opened it
 	finish sync.Once
 
-	// The driver's.
-	next      recording.Row
+	mu        sync.Mutex
+	next      recording.Row // the frame under way
+	marks     []string      // its
 	phase     int
-	began     time.Duration
+	began     time.Duration // the phase
 	collector collector
+	watch     *hitch.Watch // or nil
+	waiting   batch
+	lost      int64
+	closed    bool
+	err       error
+}
 
-	mu     sync.Mutex
-	rows   []recording.Row
-	lost   int64
-	closed bool
-	err    error
+// A batch is rows on their way to the file, and the storage of their marks.
+type batch struct {
+	rows  []recording.Row
+	marks []string
+}
+
+func newBatch() batch {
+	return batch{make([]recording.Row, 0, bufferRows+1), make([]string, 0, bufferRows/8)}
 }
 
 // Create records loop to a new file at path, replacing any that is there.
@@ -83,10 +94,10 @@ func check(loop *gameloop.Loop, phases []string) error {
 func start(w io.Writer, file io.Closer, loop *gameloop.Loop, phases []string) *Recorder {
 	r := &Recorder{
 		loop: loop, names: slices.Clone(phases), file: file, phase: noPhase,
-		wake: make(chan struct{}, 1), done: make(chan struct{}), rows: make([]recording.Row, 0, bufferRows),
+		wake: make(chan struct{}, 1), done: make(chan struct{}), waiting: newBatch(), marks: make([]string, 0, mostMarks),
 	}
 	r.collector.start()
-	go r.write(recording.NewWriter(w, r.names), make([]recording.Row, 0, bufferRows))
+	go r.write(recording.NewWriter(w, r.names), newBatch())
 	r.detach = loop.Observe(r.observe)
 	return r
 }
@@ -98,19 +109,19 @@ func (r *Recorder) Begin(phase string) {
 	if r == nil {
 		return
 	}
-	r.End()
-	if r.phase = slices.Index(r.names, phase); r.phase == noPhase {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		if r.err == nil {
-			r.err = fmt.Errorf("record: phase %q was not declared", phase)
-		}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.endPhase(0)
+	if r.phase = slices.Index(r.names, phase); r.phase == noPhase && r.err == nil {
+		r.err = fmt.Errorf("record: phase %q was not declared", phase)
 	}
 }
 
 // End ends the current phase. The end of the frame does so too.
 func (r *Recorder) End() {
 	if r != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
 		r.endPhase(0)
 	}
 }
@@ -124,23 +135,47 @@ func (r *Recorder) endPhase(waited time.Duration) {
 }
 
 func (r *Recorder) observe(timing gameloop.Timing) {
-	r.endPhase(timing.WaitTime)
-	r.next.Timing = timing
-	r.next.Collections, r.next.Collecting = r.collector.since()
-
 	r.mu.Lock()
-	if r.next.Lost = r.lost; len(r.rows) < bufferRows {
-		r.rows = append(r.rows, r.next)
+	defer r.mu.Unlock()
+	if r.closed {
+		return
+	}
+	r.endPhase(timing.WaitTime)
+	if r.watch != nil {
+		r.next.Findings, _ = r.watch.Turn(timing)
+	}
+	if r.add(timing); len(r.waiting.rows) == bufferRows/4 {
+		r.signal()
+	}
+}
+
+// addLast ends the file. What follows the last frame's work is the game's shutdown, which is no frame.
+func (r *Recorder) addLast() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed, r.next.Last = true, true; r.watch != nil {
+		r.next.Findings = r.watch.Stop()
+	}
+	if timing, begun := r.loop.TimingSoFar(); begun {
+		r.endPhase(timing.WaitTime)
+		timing.RealDelta, timing.WaitTime, timing.PresentTime = timing.RealDelta-timing.WaitTime, 0, 0
+		r.add(timing)
+	}
+}
+
+// add queues the frame under way. If there is no room, its marks go with the next.
+func (r *Recorder) add(timing gameloop.Timing) {
+	row, b := &r.next, &r.waiting
+	row.Timing, row.Lost = timing, r.lost
+	row.Collections, row.Collecting = r.collector.since()
+	if len(b.rows) < bufferRows || row.Last {
+		b.marks = append(b.marks, r.marks...)
+		row.Marks, r.marks = b.marks[len(b.marks)-len(r.marks):], r.marks[:0]
+		b.rows = append(b.rows, *row)
 	} else {
 		r.lost++
 	}
-	filling := len(r.rows) == bufferRows/4
-	r.mu.Unlock()
-
-	r.next = recording.Row{Start: r.next.Start + timing.RealDelta}
-	if filling {
-		r.signal()
-	}
+	*row = recording.Row{Start: row.Start + timing.RealDelta, Sampling: row.Sampling}
 }
 
 func (r *Recorder) signal() {
@@ -151,17 +186,17 @@ func (r *Recorder) signal() {
 }
 
 // write swaps buffers with the loop, so that the lock is never held over I/O.
-func (r *Recorder) write(w *recording.Writer, rows []recording.Row) {
+func (r *Recorder) write(w *recording.Writer, b batch) {
 	defer close(r.done)
 	ticker := time.NewTicker(writeEvery)
 	defer ticker.Stop()
 	for {
 		r.mu.Lock()
-		rows, r.rows = r.rows, rows[:0]
-		closed, lost := r.closed, r.lost
+		b, r.waiting = r.waiting, batch{b.rows[:0], b.marks[:0]}
+		closed := r.closed
 		r.mu.Unlock()
 
-		if err := w.Write(rows, closed, lost); err != nil || closed {
+		if err := w.Write(b.rows); err != nil || closed {
 			r.fail(err)
 			return
 		}
@@ -202,17 +237,15 @@ func (r *Recorder) Dropped() int64 {
 	return r.lost
 }
 
-// Close stops recording, writes what is left and returns Err. A frame is
-// recorded when the next begins, so the one under way is not in the file.
+// Close stops recording, writes what is left and returns Err. The last row is the
+// work of the frame under way.
 func (r *Recorder) Close() error {
 	if r == nil {
 		return nil
 	}
 	r.finish.Do(func() {
 		r.detach()
-		r.mu.Lock()
-		r.closed = true
-		r.mu.Unlock()
+		r.addLast()
 		r.signal()
 		<-r.done
 		if r.file != nil {

@@ -1,6 +1,10 @@
 package scheduler
 
-import "time"
+import (
+	"time"
+
+	"github.com/gameloop-go/gameloop/internal/stack"
+)
 
 // A relay runs what might block: posted functions, slow rooms, and rooms that a blocked
 // one has held up. Each runner starts the next before it attends to its own room. The
@@ -29,6 +33,7 @@ func (s *Scheduler) startRunner() {
 }
 
 func (s *Scheduler) runLeg() {
+	label := stack.NewLabel()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for s.relay.helping && len(s.relay.queue) == 0 {
@@ -47,19 +52,19 @@ func (s *Scheduler) runLeg() {
 	if s.relay.helping || len(s.relay.queue) > 0 {
 		s.startRunner()
 	}
-	s.attend(room)
+	s.attend(room, label)
 }
 
 // attend runs a room's frame, if it wants one, and then its mail. The caller holds mu,
 // which is let go meanwhile.
-func (s *Scheduler) attend(r *Room) {
+func (s *Scheduler) attend(r *Room, label stack.Label) {
 	mail, e, began := r.mail, entry{r, gone}, s.clock.Now()
 	if r.wantsFrame() {
 		r.parked, e.due = false, r.due
 	}
 	r.mail = nil
 	r.state.And(^mailed)
-	s.watchdog.leave(r, began)
+	s.watchdog.leave(r, absence{began, label})
 	s.mu.Unlock()
 
 	err := errGoexit
@@ -71,7 +76,8 @@ func (s *Scheduler) attend(r *Room) {
 	}()
 	var frameErr error
 	if e.due != gone {
-		e.due, frameErr = r.advance(e.due, began)
+		now := began
+		e.due, frameErr = r.advance(e.due, &now)
 	}
 	if !failed(frameErr) {
 		for _, f := range mail {

@@ -3,6 +3,7 @@ package scheduler_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/stack"
 	"github.com/gameloop-go/gameloop/scheduler"
 )
 
@@ -182,5 +184,40 @@ func TestDrainWithNoSaveWaitsForMatchesToEnd(t *testing.T) {
 		room := s.add("match", 60, func(tick gameloop.Tick) error { return map[int64]error{599: scheduler.ErrFinished}[tick.Index] })
 		must(t, s.Drain(t.Context(), nil))
 		wantTicks(t, 600, 0, room)
+	})
+}
+
+//go:noinline
+func queryDatabase() { time.Sleep(100 * ms) }
+
+func TestASlowRoomIsReportedWithItsStack(t *testing.T) {
+	withServer(t, func(t *testing.T, s *server) {
+		s.add("calm", 60, nil)
+		s.add("slow", 60, func(tick gameloop.Tick) error {
+			if tick.Index == 5 {
+				queryDatabase()
+			}
+			return nil
+		})
+		time.Sleep(time.Second)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if got := fmt.Sprint(s.reports["slow"]); stack.Supported && !strings.Contains(got, "scheduler_test.queryDatabase, sleeping") {
+			t.Errorf("got %s", got)
+		}
+	})
+}
+
+func TestAnIdleRoomWaitsAndPresentsNothing(t *testing.T) {
+	withServer(t, func(t *testing.T, s *server) {
+		loop := s.add("empty", 30, nil).Loop()
+		loop.Observe(func(timing gameloop.Timing) {
+			if timing.PresentTime > 0 || timing.Index > 0 && timing.WaitTime != timing.RealDelta {
+				t.Errorf("got %+v", timing)
+			}
+		})
+		if time.Sleep(time.Second); loop.Stats().WaitTime < 33*ms {
+			t.Errorf("got %+v", loop.Stats())
+		}
 	})
 }

@@ -115,7 +115,7 @@ func New(config Config) (*Scheduler, error) {
 		wheel:    wheel{origin: config.Clock.Now()},
 		rooms:    map[*gameloop.Loop]*Room{},
 		crew:     crew{alarm: never},
-		watchdog: watchdog{away: map[*Room]time.Duration{}},
+		watchdog: watchdog{away: map[*Room]absence{}},
 	}
 	s.crew.idle.L = &s.mu
 	return s, nil
@@ -218,8 +218,8 @@ func (s *Scheduler) Health() error {
 
 // heldUp reports whether a room has been due, or in one frame, since before then.
 func (s *Scheduler) heldUp(then time.Duration) bool {
-	for _, began := range s.watchdog.away {
-		if began < then {
+	for _, absent := range s.watchdog.away {
+		if absent.since < then {
 			return true
 		}
 	}

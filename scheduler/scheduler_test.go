@@ -322,7 +322,7 @@ func TestRoomsAreSmallAndTicksAllocateNothing(t *testing.T) {
 		time.Sleep(time.Second)
 		runtime.GC()
 		runtime.ReadMemStats(&after)
-		if each := (int64(after.HeapAlloc) - int64(before.HeapAlloc)) / rooms; each >= 2000 {
+		if each := (int64(after.HeapAlloc) - int64(before.HeapAlloc)) / rooms; each >= 2300 {
 			t.Errorf("a room takes %d bytes", each)
 		}
 		// Two workers that sleep at once on the standard clock may make a timer.

@@ -11,15 +11,15 @@ var errGoexit = errors.New("the frame called runtime.Goexit")
 // gone is the due time of an entry that is not to be filed again.
 const gone = time.Duration(-1 << 63)
 
-// visit moves the entry on, and reports whether a frame ran and the room lives.
-func (e *entry) visit(now time.Duration) bool {
-	wasDue := e.due <= now
+// visit moves the entry on, and now to the end of its frame. It reports whether one ran and the room lives.
+func (e *entry) visit(now *time.Duration) bool {
+	wasDue := e.due <= *now
 	e.due = e.room.visit(e.due, now)
 	return wasDue && e.due != gone
 }
 
 // visit runs a plain room's frame if it is due, and returns when the next one is.
-func (r *Room) visit(due, now time.Duration) (next time.Duration) {
+func (r *Room) visit(due time.Duration, now *time.Duration) (next time.Duration) {
 	if !r.state.CompareAndSwap(0, running) {
 		s := r.scheduler
 		s.mu.Lock()
@@ -42,21 +42,26 @@ func (r *Room) visit(due, now time.Duration) (next time.Duration) {
 	return next
 }
 
-func (r *Room) advance(due, now time.Duration) (next time.Duration, err error) {
-	if r.begun && due > now {
+func (r *Room) advance(due time.Duration, now *time.Duration) (next time.Duration, err error) {
+	start := *now
+	if r.begun && due > start {
 		// It was visited early, in case its rate has changed.
 		due = r.loop.Due()
 	}
-	if due > now {
+	if due > start {
 		return due, nil
 	}
-	if !r.begun || now-due >= r.period {
-		now, r.begun = r.inPhase(due, now), true
+	backdated := time.Duration(0)
+	if !r.begun || start-due >= r.period {
+		backdated, r.begun = start-r.inPhase(due, start), true
 	}
-	if frame, ok := r.loop.AdvanceTo(now); ok {
-		err = r.frame(frame)
+	frame, ok := r.loop.AdvanceTo(start - backdated)
+	if !ok {
+		return r.loop.Due(), nil
 	}
-	return r.loop.Due(), err
+	err = r.frame(frame)
+	*now = r.loop.Now()
+	return r.loop.EndFrame(*now - backdated), err
 }
 
 // inPhase backdates a frame from which the loop will count its deadlines: the

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"runtime/metrics"
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/stack"
 )
 
 const (
@@ -24,11 +26,17 @@ const (
 type watchdog struct {
 	timer *time.Timer
 	armed bool
-	away  map[*Room]time.Duration // running off a worker, and since when
+	away  map[*Room]absence // running off a worker
 
 	behind   bool
 	reportAt time.Duration // if it is still behind then
 	running  [1]metrics.Sample
+}
+
+// An absence says since when a room has been running, and on which goroutine.
+type absence struct {
+	since time.Duration
+	label stack.Label
 }
 
 func (w *watchdog) start(check func()) {
@@ -43,8 +51,8 @@ func (w *watchdog) arm() {
 	}
 }
 
-func (w *watchdog) leave(r *Room, now time.Duration) {
-	w.away[r] = now
+func (w *watchdog) leave(r *Room, a absence) {
+	w.away[r] = a
 	w.arm()
 }
 
@@ -89,7 +97,7 @@ func (s *Scheduler) relieve(w *worker, now time.Duration) bool {
 	}
 	s.refile(w.batch[:cursor], now)
 	if stuck := w.batch[cursor].room; !stuck.is(removed) {
-		s.watchdog.leave(stuck, w.began)
+		s.watchdog.leave(stuck, absence{w.began, w.label})
 	}
 	for _, e := range w.batch[cursor+1 : w.size] {
 		s.park(e.room, e.due)
@@ -120,15 +128,37 @@ func (s *Scheduler) welcomeBack(e entry, began time.Duration) {
 }
 
 func (s *Scheduler) reportSlow(now time.Duration) {
-	for room, began := range s.watchdog.away {
+	var slow map[*Room]absence
+	for room, a := range s.watchdog.away {
 		switch {
 		case room.reported:
-		case now-began > s.config.SlowAfter:
-			room.reported = true
-			s.report(room, fmt.Errorf("%w: a frame or a posted function has run for over %v", ErrSlow, s.config.SlowAfter))
+		case now-a.since > s.config.SlowAfter:
+			if slow == nil {
+				slow = map[*Room]absence{}
+			}
+			room.reported, slow[room] = true, a
 		default:
 			s.watchdog.arm()
 		}
+	}
+	if slow != nil {
+		s.tasks.Go(func() { s.reportStacks(slow) })
+	}
+}
+
+// reportStacks takes one snapshot for all the rooms, and holds no lock over it.
+func (s *Scheduler) reportStacks(slow map[*Room]absence) {
+	snapshot, err := stack.Take(true)
+	for room, a := range slow {
+		where := "it ended before its stack was read"
+		if err != nil {
+			where = err.Error()
+		} else if found, ok := snapshot.Labelled(a.label, "scheduler.(*Room).visit", "scheduler.(*Scheduler).attend"); ok {
+			where = "it is in " + found.String()
+		}
+		s.mu.Lock()
+		s.report(room, fmt.Errorf("%w: a frame or a posted function has run for over %v; %s", ErrSlow, s.config.SlowAfter, where))
+		s.mu.Unlock()
 	}
 }
 

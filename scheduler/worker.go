@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/stack"
 )
 
 const (
@@ -22,11 +24,6 @@ const (
 	// other goroutines need not wait for the runtime to preempt it.
 	yieldEvery = 2 * time.Millisecond
 
-	// A run of frames this cheap shares one reading of the clock. At 50,000 rooms that
-	// saves an eighth of a core.
-	cheapFrame = time.Microsecond
-	cheapRun   = 8
-
 	relieved = -1
 )
 
@@ -39,6 +36,7 @@ type worker struct {
 	batch  [batchSize]entry
 
 	// Guarded by Scheduler.mu.
+	label   stack.Label
 	started bool
 	size    int
 	began   time.Duration // the batch
@@ -86,26 +84,25 @@ func (s *Scheduler) startWorker(ctx context.Context) *worker {
 
 func (s *Scheduler) work(ctx context.Context, w *worker) {
 	var busy time.Duration
+	label := stack.NewLabel()
 	s.mu.Lock()
-	w.started = true
+	w.started, w.label = true, label
 	for s.fill(ctx, w) {
-		batch, cheap := w.batch[:w.size], s.crew.cost < cheapFrame
+		batch := w.batch[:w.size]
 		s.mu.Unlock()
 
 		began, now, ticked := w.began, w.began, false
 		for i := range batch {
 			e := &batch[i]
-			ticked = e.visit(now) || ticked
+			ticked = e.visit(&now) || ticked
 			if !w.cursor.CompareAndSwap(int32(i), int32(i+1)) {
 				s.mu.Lock()
 				defer s.mu.Unlock()
 				s.welcomeBack(*e, w.began)
 				return
 			}
-			if !cheap || i%cheapRun == cheapRun-1 || i == len(batch)-1 {
-				now = s.clock.Now()
-			}
 		}
+		now = s.clock.Now()
 
 		s.mu.Lock()
 		s.refile(batch, now)

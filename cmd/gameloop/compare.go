@@ -87,7 +87,7 @@ func (f *compareCommand) Run(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
-	return writeOutput(f.Chart, func(out io.Writer) error { return compare.Chart(out, f.Chart, results, options) })
+	return writeOutput(ctx, f.Chart, func(out io.Writer) error { return compare.Chart(out, f.Chart, results, options) })
 }
 
 // burnCommand is a busy process for --load processes.

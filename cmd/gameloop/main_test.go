@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,6 +41,7 @@ func TestEveryBadFlagGetsOneLineThatNamesIt(t *testing.T) {
 		"compare --chart a.gif", "compare --chart no/such.svg", "compare --only \x1b[2J",
 		"report - --max-p99 -1ms", "report - --max-frame 20", "report - --min-fps NaN", "report - --min-low -1", "report - --max-stutter Inf",
 		"report - --html .", "report - --trace no/such.json", "report - --html a --trace a", "report - --max-stutter 200",
+		"report - --trace-from 1s", "report - --trace a --trace-from 2s --trace-to 1s", "report - --html a --pprof a",
 	} {
 		status, out, errs := gameloopCommand(t, "", args)
 		culprit := args[max(strings.LastIndex(args, "--"), 0):]
@@ -95,7 +97,7 @@ func TestOutputNeverOverwritesAnInput(t *testing.T) {
 func TestOutputReplacesOnlyItsOwnKind(t *testing.T) {
 	t.Chdir(t.TempDir())
 	commands := map[string]string{
-		"page.html": "report - --html ", "trace.json": "report - --trace ", "run.csv": "demo --headless --duration 20ms --record ",
+		"page.html": "report - --html ", "trace.json": "report - --trace ", "hitches.pprof": "report - --pprof ", "run.csv": "demo --headless --duration 20ms --record ",
 		"chart.png": "compare --only spin --rate 500 --duration 10ms --chart ", "chart.svg": "compare --only spin --rate 500 --duration 10ms --chart ",
 	}
 	for name, command := range commands {
@@ -126,10 +128,11 @@ func TestEveryVersionOfRecording(t *testing.T) {
 		Parts      []struct{ Name string }
 		Hitches    []struct{ Cause, Phase string }
 	}
-	const want = `{"Frames":60,"unused_rows":0,"Warnings":[],"Parts":[{"Name":"ticks"},{"Name":"drawing"},{"Name":"waiting"},` +
+	const want = `{"Frames":%d,"unused_rows":0,"Warnings":[],"Parts":[{"Name":"ticks"},{"Name":"drawing"},{"Name":"waiting"},` +
 		`{"Name":"ai"},{"Name":"render"}],"Hitches":[{"Cause":"phase","Phase":"ai"}]}`
-	for _, file := range succeed[[]figures](t, "", "report --json testdata/recording-v1.csv testdata/recording-v2.csv") {
-		if got, _ := json.Marshal(file); string(got) != want {
+	for version, frames := range []int{60, 63, 60} {
+		file := succeed[[]figures](t, "", fmt.Sprintf("report --json testdata/recording-v%d.csv", version+1))[0]
+		if got, _ := json.Marshal(file); string(got) != fmt.Sprintf(want, frames) {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -162,7 +165,7 @@ func interfaceOf(t *testing.T) (names []string) {
 	}
 	recording := filepath.Join(t.TempDir(), "demo.csv")
 	add("demo ", succeed[json.RawMessage](t, "", "demo --json --headless --duration 50ms --record "+recording))
-	add("report ", succeed[json.RawMessage](t, "Application,MsBetweenPresents\na,1\nb,1\n", "report --json - testdata/recording-v1.csv "+recording))
+	add("report ", succeed[json.RawMessage](t, "Application,MsBetweenPresents\na,1\nb,1\n", "report --json - testdata/recording-v1.csv testdata/recording-v3.csv "+recording))
 	race := succeed[json.RawMessage](t, "", "compare --json --rate 500 --work 0 --duration 10ms")
 	add("compare ", race)
 	add("compare --rooms ", succeed[json.RawMessage](t, "", "compare --json --rooms 10 --duration 100ms"))

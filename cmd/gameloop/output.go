@@ -2,7 +2,9 @@ package main
 
 import (
 	"bufio"
-	"errors"
+	"cmp"
+	"context"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"os"
@@ -46,18 +48,39 @@ func readStart(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, 1024))
 }
 
-// writeOutput does nothing if path is empty.
-func writeOutput(path string, write func(io.Writer) error) error {
+// writeOutput replaces the file at path once all of the new one is written, unless ctx
+// ends first. It does nothing if path is empty.
+func writeOutput(ctx context.Context, path string, write func(io.Writer) error) error {
 	if path == "" {
 		return nil
 	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	old, err := os.Stat(path)
+	if err == nil && !old.Mode().IsRegular() {
+		return writeFile(ctx, path, write) // A device or a pipe cannot be replaced.
+	}
+	draft := filepath.Join(filepath.Dir(path), ".gameloop-"+rand.Text())
+	defer os.Remove(draft) //nolint:errcheck // It is gone unless something else has failed.
+	if err := writeFile(ctx, draft, write); err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	if old != nil {
+		_ = os.Chmod(draft, old.Mode()) // Not every file system has modes.
+	}
+	return os.Rename(draft, path)
+}
+
+func writeFile(ctx context.Context, path string, write func(io.Writer) error) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
+	defer context.AfterFunc(ctx, func() { _ = file.Close() })() // That fails the next write.
 	buffered := bufio.NewWriter(file)
 	if err = write(buffered); err == nil {
 		err = buffered.Flush()
 	}
-	return errors.Join(err, file.Close())
+	return cmp.Or(ctx.Err(), err, file.Close())
 }

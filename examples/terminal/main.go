@@ -68,6 +68,7 @@ func run() error {
 		screen.Clear()
 		screen.PutStr(0, 0, status)
 		screen.SetContent(int(24+16*cos), int(11+8*sin), 'O', nil, tcell.StyleDefault.Foreground(tcell.ColorGreen))
+		loop.BeginWait()
 		screen.Show()
 	}
 	return nil

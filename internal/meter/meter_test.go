@@ -37,9 +37,10 @@ func TestAveragesForgetOldFrames(t *testing.T) {
 func TestPartsOfAFrameNeverExceedIt(t *testing.T) {
 	var w Stopwatch
 	w.AddTicks(1, 9*ms)
-	w.BeginWait(104 * ms)
-	got := w.Split(110*ms, 10*ms, ms)
-	if want := (Work{Length: 10 * ms, TickTime: 4 * ms, WaitTime: 6 * ms, Ticks: 1}); got != want {
+	w.Present(104 * ms)
+	w.Idle(109 * ms)
+	got := w.Split(110*ms, 10*ms, 8)
+	if want := (Split{Work{Length: 10 * ms, TickTime: 4 * ms, WaitTime: 6 * ms, Ticks: 1}, 5 * ms, 7}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

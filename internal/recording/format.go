@@ -1,5 +1,5 @@
 // Package recording is the format of the files that package record writes, as
-// docs/recording.md describes it.
+// docs/recording.md describes it. Its reader is package parse, which a game need not link.
 package recording
 
 import (
@@ -10,42 +10,61 @@ import (
 // Name is what reports call the format.
 const Name = "gameloop recording"
 
+// The version that is written, and its limits.
 const (
-	version    = 2
-	mostPhases = 16
+	Version    = 3
+	MostPhases = 16
 )
 
 // The columns that are read back.
 const (
-	applicationColumn = "Application"
-	processColumn     = "ProcessID"
-	versionColumn     = "GameloopFormat"
-	endColumn         = "TimeInSeconds"
-	lengthColumn      = "MsBetweenPresents"
-	ticksColumn       = "MsInTicks"
-	drawColumn        = "MsInDraw"
-	waitColumn        = "MsInWait"
-	lateColumn        = "MsLate"
-	droppedColumn     = "MsDropped"
-	gcColumn          = "MsGCCPU"
-	lostColumn        = "RowsLost"
-	stateColumn       = "State" // from version 2
-	phasePrefix       = "Phase:"
-	lastColumn        = "Last"
+	ApplicationColumn = "Application"
+	ProcessColumn     = "ProcessID"
+	VersionColumn     = "GameloopFormat"
+	IndexColumn       = "Frame"
+	EndColumn         = "TimeInSeconds"
+	LengthColumn      = "MsBetweenPresents"
+	TicksColumn       = "MsInTicks"
+	DrawColumn        = "MsInDraw"
+	WaitColumn        = "MsInWait"
+	LateColumn        = "MsLate"
+	DroppedColumn     = "MsDropped"
+	GCColumn          = "MsGCCPU"
+	LostColumn        = "RowsLost"
+	PhasePrefix       = "Phase:"
+	LastColumn        = "Last"
+
+	StateColumn = "State" // from version 2
+
+	// From version 3.
+	FirstTickColumn = "FirstTick"
+	PresentColumn   = "MsPresenting"
+	PlannedColumn   = "MsPlanned"
+	MarksColumn     = "Marks"
+	SamplingColumn  = "Sampling"
+	SamplesColumn   = "Samples"
+	LeftOutColumn   = "SamplesLeftOut"
 )
 
-// columns begin every header. The phases and lastColumn follow.
+// columns begin every header. The phases and LastColumn follow.
 var columns = []string{
-	applicationColumn, processColumn, versionColumn, "Frame", endColumn, lengthColumn, "MsGameDelta", "Ticks",
-	ticksColumn, drawColumn, waitColumn, lateColumn, droppedColumn, "GCs", gcColumn, lostColumn, stateColumn,
+	ApplicationColumn, ProcessColumn, VersionColumn, IndexColumn, EndColumn, LengthColumn, "MsGameDelta", "Ticks",
+	TicksColumn, DrawColumn, WaitColumn, LateColumn, DroppedColumn, "GCs", GCColumn, LostColumn, StateColumn,
+	FirstTickColumn, PresentColumn, PlannedColumn, MarksColumn, SamplingColumn, SamplesColumn, LeftOutColumn,
 }
 
-// The values of stateColumn.
+// The values of StateColumn.
 const (
-	playing    = "playing"
-	paused     = "paused"
-	held       = "held"
-	background = "background"
+	Playing    = "playing"
+	Paused     = "paused"
+	Held       = "held"
+	Background = "background"
+)
+
+// The values of SamplingColumn, which is otherwise empty.
+const (
+	SamplingOn          = "on"
+	SamplingUnsupported = "unsupported"
 )
 
 // Begins reports whether data is the start of a recording as it was written.

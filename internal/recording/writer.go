@@ -1,7 +1,9 @@
 package recording
 
 import (
+	"cmp"
 	"encoding/csv"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -14,39 +16,50 @@ import (
 	"unicode/utf8"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hitch"
 )
 
 const (
 	longestName = 64
 	chunkBytes  = 64 << 10
+
+	// A spreadsheet keeps 32,767 characters of a cell.
+	longestSamples = 30_000
+	deepestStack   = 64
 )
 
-// A Row is one finished frame, to be written.
+// A Row is one frame, to be written.
 type Row struct {
 	gameloop.Timing
 	Start       time.Duration // since recording began
 	Collections int64
 	Collecting  time.Duration
 	Lost        int64 // rows so far
-	Phases      [mostPhases]time.Duration
+	Phases      [MostPhases]time.Duration
+	Marks       []string
+	Sampling    string
+	hitch.Findings
+
+	// Last says that the recorder was closed in this frame. A file without such a row was cut short.
+	Last bool
 }
 
 func (r *Row) state() string {
 	switch {
 	case r.Background:
-		return background
+		return Background
 	case r.Paused:
-		return paused
+		return Paused
 	case r.Held:
-		return held
+		return Held
 	}
-	return playing
+	return Playing
 }
 
 // CheckPhases refuses names that a header cannot hold.
 func CheckPhases(phases []string) error {
-	if len(phases) > mostPhases {
-		return fmt.Errorf("%d phases is more than the limit of %d", len(phases), mostPhases)
+	if len(phases) > MostPhases {
+		return fmt.Errorf("%d phases is more than the limit of %d", len(phases), MostPhases)
 	}
 	for i, name := range phases {
 		if strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > longestName || printable(name) != name {
@@ -75,22 +88,19 @@ func csvLine(cells ...string) string {
 	return strings.TrimSuffix(line.String(), "\n")
 }
 
-// A Writer formats rows. It holds the newest back, to mark it if it is the
-// last: a file without that mark was cut short.
+// A Writer formats rows.
 type Writer struct {
-	out     io.Writer
-	buffer  []byte
-	prefix  string
-	phases  int
-	newest  Row
-	holding bool
+	out    io.Writer
+	buffer []byte
+	prefix string
+	phases int
 }
 
 // NewWriter returns a writer of rows that have the named phases.
 func NewWriter(out io.Writer, phases []string) *Writer {
 	header := slices.Clone(columns)
 	for _, name := range phases {
-		header = append(header, phasePrefix+name)
+		header = append(header, PhasePrefix+name)
 	}
 	application := "game"
 	if len(os.Args) > 0 {
@@ -101,28 +111,20 @@ func NewWriter(out io.Writer, phases []string) *Writer {
 	}
 	return &Writer{
 		out:    out,
-		buffer: append(make([]byte, 0, 2*chunkBytes), csvLine(append(header, lastColumn)...)+"\n"...),
-		prefix: fmt.Sprintf("%s,%d,%d,", csvLine(application), os.Getpid(), version),
+		buffer: append(make([]byte, 0, 2*chunkBytes), csvLine(append(header, LastColumn)...)+"\n"...),
+		prefix: fmt.Sprintf("%s,%d,%d,", csvLine(application), os.Getpid(), Version),
 		phases: len(phases),
 	}
 }
 
-// Write writes rows. With last it ends the file, of which lost rows were left out.
-func (w *Writer) Write(rows []Row, last bool, lost int64) error {
+// Write writes rows.
+func (w *Writer) Write(rows []Row) error {
 	for i := range rows {
-		if w.holding {
-			w.appendRow(&w.newest, 0)
-		}
-		w.newest, w.holding = rows[i], true
-		if len(w.buffer) >= chunkBytes {
+		if w.appendRow(&rows[i]); len(w.buffer) >= chunkBytes {
 			if err := w.flush(); err != nil {
 				return err
 			}
 		}
-	}
-	if last && w.holding {
-		w.newest.Lost = lost
-		w.appendRow(&w.newest, 1)
 	}
 	return w.flush()
 }
@@ -139,7 +141,7 @@ func (w *Writer) flush() error {
 	return err
 }
 
-func (w *Writer) appendRow(r *Row, last int64) {
+func (w *Writer) appendRow(r *Row) {
 	w.buffer = append(w.buffer, w.prefix...)
 	w.count(r.Index)
 	w.decimal(r.Start+r.RealDelta, time.Second)
@@ -150,9 +152,48 @@ func (w *Writer) appendRow(r *Row, last int64) {
 	w.milliseconds(r.Collecting)
 	w.count(r.Lost)
 	w.buffer = append(append(w.buffer, r.state()...), ',')
+	w.count(r.FirstTick)
+	w.milliseconds(r.PresentTime, r.Planned)
+	samples, leftOut := samplesCell(r.Samples)
+	for _, cell := range [...]string{jsonCell(r.Marks), r.Sampling, samples} {
+		w.buffer = append(append(w.buffer, cell...), ',')
+	}
+	w.count(int64(r.LeftOut + leftOut))
 	w.milliseconds(r.Phases[:w.phases]...)
-	w.count(last)
-	w.buffer[len(w.buffer)-1] = '\n'
+	if r.Last {
+		w.buffer = append(w.buffer, "1\n"...)
+	} else {
+		w.buffer = append(w.buffer, "0\n"...)
+	}
+}
+
+func jsonCell[T string | hitch.Sample](values []T) string {
+	if len(values) == 0 {
+		return ""
+	}
+	text, _ := json.Marshal(values) // Strings and integers always encode.
+	return csvLine(string(text))
+}
+
+// samplesCell joins the samples that are alike, and leaves out the shortest until the rest fit.
+func samplesCell(samples []hitch.Sample) (cell string, leftOut int) {
+	var joined []hitch.Sample
+	for _, s := range samples {
+		s.Calls = s.Calls[:min(len(s.Calls), deepestStack)]
+		alike := func(t hitch.Sample) bool {
+			return t.Tick == s.Tick && t.State == s.State && slices.Equal(t.Calls, s.Calls)
+		}
+		if i := slices.IndexFunc(joined, alike); i >= 0 {
+			joined[i].Length += s.Length
+		} else {
+			joined = append(joined, s)
+		}
+	}
+	slices.SortStableFunc(joined, func(a, b hitch.Sample) int { return cmp.Compare(b.Length, a.Length) })
+	for cell = jsonCell(joined); len(cell) > longestSamples; cell = jsonCell(joined) {
+		joined, leftOut = joined[:len(joined)-1], leftOut+1
+	}
+	return cell, leftOut
 }
 
 func (w *Writer) count(n int64) { w.buffer = append(strconv.AppendInt(w.buffer, n, 10), ',') }

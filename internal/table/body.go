@@ -17,6 +17,9 @@ type body struct {
 	// Counts of cells: in the header, up to the last that the format uses, and in the
 	// last row that was used.
 	names, needed, usedWidth int
+
+	header  []string
+	program string // that the first row names, in a format with NamesFirst
 }
 
 func (b *body) chooseMark(lines []line) {
@@ -35,6 +38,7 @@ func (b *body) read(l line, tally *Tally) (err error) {
 	if IsBlank(l.text) {
 		return nil
 	}
+	b.Line = l.number
 	if b.cells, err = b.splitter.split(l.text); err == nil {
 		err = b.checkShape(l.terminated)
 	}
@@ -53,10 +57,16 @@ var summaryLabels = [...]string{"total", "totals", "sum", "average", "mean"}
 
 func (b *body) checkShape(terminated bool) error {
 	first, width := b.Cell(0), len(b.cells)
+	if b.format.NamesFirst && b.program == "" {
+		b.program = first
+	}
 	for _, label := range summaryLabels {
-		if len(first) == len(label) && strings.EqualFold(first, label) {
-			return fmt.Errorf("it is a row of %q, not a frame", first)
+		if len(first) == len(label) && strings.EqualFold(first, label) && first != b.program {
+			return NoFrame(fmt.Errorf("it is a row of %q, not a frame", first))
 		}
+	}
+	if !b.format.Headless && len(b.header) > 1 && first == b.header[0] && b.Cell(1) == b.header[1] {
+		return NoFrame(errors.New("it repeats the header"))
 	}
 	if !terminated && width < b.usedWidth && width <= b.needed {
 		return errors.New("the file ends in the middle of this row")

@@ -57,6 +57,7 @@ func (s *splitter) read(line []byte, lazyQuotes bool) ([]string, error) {
 
 // A Row is the cells of one line.
 type Row struct {
+	Line  int
 	cells []string
 	mark  Mark
 }

@@ -28,6 +28,9 @@ type Format struct {
 	Others  []int // the rest that it uses
 	Read    func(r *Row) error
 	Finish  func() // may be nil
+
+	Headless   bool // the line that it recognized is the first row
+	NamesFirst bool // every row begins with the program's name, which may look like a summary's
 }
 
 // A Header is a line's cells, as column names.
@@ -65,7 +68,7 @@ type Reader struct {
 
 // NewReader returns a reader of UTF-8 text, which counts its rows in tally.
 func NewReader(text io.Reader, tally *Tally) *Reader {
-	return &Reader{Lines: newLines(text), Tally: tally}
+	return &Reader{Lines: newLines(text, tally), Tally: tally}
 }
 
 // Read finds the first line for which recognize returns a format, and gives that
@@ -79,12 +82,13 @@ func (r *Reader) Read(recognize func(Header) (*Format, error)) (*Format, error) 
 	for len(r.Preamble) < MostPreamble && r.Lines.Scan() {
 		for _, s := range splitters {
 			cells, _ := s.split(r.Lines.Bytes()) // With no cells it is no header.
-			f, err := recognize(newHeader(cells))
+			header := newHeader(cells)
+			f, err := recognize(header)
 			if err != nil {
 				return nil, fmt.Errorf("line %d: %w", r.Lines.Number, err)
 			}
 			if f != nil {
-				b := &body{splitter: s, format: f, names: len(cells), needed: slices.Max(slices.Concat(f.Numbers, f.Others)) + 1}
+				b := &body{splitter: s, format: f, header: header.Names, names: len(cells), needed: slices.Max(slices.Concat(f.Numbers, f.Others)) + 1}
 				return f, r.readRows(b)
 			}
 		}
@@ -98,7 +102,7 @@ func (r *Reader) Read(recognize func(Header) (*Format, error)) (*Format, error) 
 
 func (r *Reader) readRows(b *body) error {
 	var first []line
-	for len(first) < markRows && r.Lines.Scan() {
+	for again := b.format.Headless; again || len(first) < markRows && r.Lines.Scan(); again = false {
 		l := r.Lines.current()
 		l.text = slices.Clone(l.text)
 		first = append(first, l)

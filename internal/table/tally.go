@@ -3,6 +3,7 @@ package table
 import (
 	"errors"
 	"fmt"
+	"math"
 )
 
 // Limits on a log.
@@ -19,7 +20,9 @@ type Tally struct {
 	Unused      int
 	FirstUnused string // where it is, and why
 
-	frames int
+	frames     int
+	unreadable int // of the unused rows, those that may have been frames
+	zerosAt    int // the line at which the file has zero bytes for text
 }
 
 // Admit counts a frame, or says why it cannot be one.
@@ -40,6 +43,9 @@ func (t *Tally) Refuse(kind string, number int, reason error) error {
 	if IsFatal(reason) {
 		return fmt.Errorf("%s %d: %w", kind, number, reason)
 	}
+	if _, harmless := errors.AsType[noFrameError](reason); !harmless {
+		t.unreadable++
+	}
 	if t.Unused++; t.Unused == 1 {
 		t.FirstUnused = fmt.Sprintf("%s %d: %v", kind, number, reason)
 	}
@@ -55,10 +61,41 @@ func (t *Tally) Conclude(format string) (warnings []string, err error) {
 	case t.frames == 0:
 		return nil, fmt.Errorf("this %s file has no frames", format)
 	case t.Unused > 0:
-		return []string{fmt.Sprintf("rows that could not be used: %d; the first is %s", t.Unused, t.FirstUnused)}, nil
+		warnings = append(warnings, fmt.Sprintf("rows that could not be used: %d; the first is %s", t.Unused, t.FirstUnused))
 	}
-	return nil, nil
+	if t.zerosAt > 0 {
+		warnings = append(warnings, fmt.Sprintf("at line %d the file has zero bytes in place of text, as after a crash", t.zerosAt))
+	}
+	return warnings, nil
 }
+
+// Gaps says what a log may be hiding.
+type Gaps struct {
+	Longest float64 // that a frame could be and not be in the log, in milliseconds
+	Reason  string  // for that
+	Mostly  bool    // more of the log is missing than is there
+}
+
+// Hide says that a frame so long could be missing.
+func (g *Gaps) Hide(milliseconds float64, reason string) {
+	if milliseconds > g.Longest {
+		g.Longest, g.Reason = milliseconds, reason
+	}
+}
+
+// Unread returns the gaps that are left by what could not be read.
+func (t *Tally) Unread() (g Gaps) {
+	if t.unreadable > 0 || t.zerosAt > 0 {
+		g.Hide(math.Inf(1), "part of the file could not be read")
+	}
+	g.Mostly = t.unreadable > t.frames
+	return g
+}
+
+type noFrameError struct{ error }
+
+// NoFrame marks the error of a row that never was a frame, so that nothing is lost with it.
+func NoFrame(err error) error { return noFrameError{err} }
 
 type fatalError struct{ error }
 

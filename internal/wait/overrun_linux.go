@@ -49,7 +49,9 @@ type load struct {
 // update reads lines such as "cpu3 470 0 350 9120 20 0 10 0", whose fourth and fifth counts are idle.
 func (l *load) update(stat []byte, cpus *unix.CPUSet) (full bool) {
 	var idle, total int
-	for line := range bytes.Lines(stat) {
+	for len(stat) > 0 {
+		var line []byte
+		line, stat, _ = bytes.Cut(stat, []byte("\n"))
 		name, counts, _ := bytes.Cut(bytes.TrimSpace(line), []byte(" "))
 		number, isCPU := bytes.CutPrefix(name, []byte("cpu"))
 		if !isCPU || len(number) == 0 || !cpus.IsSet(atoi(number)) {

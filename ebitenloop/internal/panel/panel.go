@@ -5,27 +5,32 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"math"
 	"strconv"
 	"time"
 
 	"golang.org/x/image/font"
-	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hitch"
+	"github.com/gameloop-go/gameloop/internal/stack"
 )
 
-// The size of the picture, in pixels.
+// The size of the picture at a scale of 1, in pixels.
 const (
 	Width  = frames + 2*padding
-	Height = 104
+	Height = 132
 )
 
 const (
 	frames  = 252 // in the graph, a pixel each
 	padding = 6
 
-	graphTop, graphHeight = 36, 48
+	graphTop, graphHeight = 50, 48
+
+	lineHeight  = 14
+	longestName = frames/letterWidth - len("hitch 999.9 ms ")
 )
 
 var (
@@ -42,33 +47,59 @@ var (
 type Panel struct {
 	timings [frames]gameloop.Timing // a ring
 	oldest  int
+
+	hitchLength time.Duration // of the last, or zero
+	hitchName   string
+
+	scale   float64
 	picture *image.RGBA
 	pen     font.Drawer
 	digits  []byte
 }
 
 // New returns a panel with no frames.
-func New() *Panel {
-	picture := image.NewRGBA(image.Rect(0, 0, Width, Height))
-	return &Panel{picture: picture, pen: font.Drawer{Dst: picture, Face: basicfont.Face7x13}}
-}
+func New() *Panel { return new(Panel) }
 
 // Add puts a frame in the graph.
 func (p *Panel) Add(timing gameloop.Timing) {
 	p.timings[p.oldest], p.oldest = timing, (p.oldest+1)%frames
 }
 
-// Paint returns the picture, which the next call paints over.
-func (p *Panel) Paint(stats gameloop.Stats) *image.RGBA {
+// SetHitch makes a frame the last hitch.
+func (p *Panel) SetHitch(t gameloop.Timing, samples []hitch.Sample) {
+	work := t.TickTime + t.DrawTime
+	p.hitchLength, p.hitchName = t.RealDelta, hitch.Culprit(samples).Function
+	switch {
+	case t.PresentTime > 3*work:
+		p.hitchName = "presenting"
+	case t.WaitTime > 3*work:
+		p.hitchName = "woke late"
+	case p.hitchName != "":
+		p.hitchName = stack.Short(p.hitchName)
+	case t.TickTime > t.DrawTime:
+		p.hitchName = "in ticks"
+	default:
+		p.hitchName = "in drawing"
+	}
+	p.hitchName = p.hitchName[max(len(p.hitchName)-longestName, 0):]
+}
+
+// Paint returns the picture at a scale, which the next call paints over.
+func (p *Panel) Paint(stats gameloop.Stats, scale float64) *image.RGBA {
+	if scale != p.scale {
+		p.scale = scale
+		p.picture = image.NewRGBA(p.rect(0, 0, Width, Height))
+		p.pen = font.Drawer{Dst: p.picture, Face: newLetters(scale)}
+	}
 	draw.Draw(p.picture, p.picture.Rect, backdrop, image.Point{}, draw.Src)
 
-	p.pen.Dot = fixed.P(padding, 15)
+	p.line(1 + lineHeight)
 	p.figure("FPS ", stats.FPS, "  ", faint)
 	p.figure("TPS ", stats.TPS, "  ", faint)
 	p.figure("1% low ", stats.LowFPS, "", faint)
 
-	p.pen.Dot = fixed.P(padding, 29)
-	p.figure("spare ", milliseconds(stats.WaitTime), " ms  ", faint)
+	p.line(1 + 2*lineHeight)
+	p.figure("spare ", spare(stats), " ms  ", faint)
 	if stats.Locked {
 		p.figure("display ", stats.RefreshRate, " Hz", faint)
 	} else {
@@ -77,13 +108,34 @@ func (p *Panel) Paint(stats gameloop.Stats) *image.RGBA {
 
 	p.paintGraph(stats.P50)
 
-	p.pen.Dot = fixed.P(padding, Height-padding)
+	p.line(Height - padding - lineHeight)
 	p.figure("ticks ", milliseconds(stats.TickTime), "  ", tickInk)
 	p.figure("draw ", milliseconds(stats.DrawTime), "  ", drawInk)
 	p.write("wait  ", waitInk)
 	p.write("lost", droppedInk)
+
+	if p.line(Height - padding); p.hitchLength == 0 {
+		p.write("no hitch yet", faint)
+	} else {
+		p.figure("hitch ", milliseconds(p.hitchLength), " ms ", droppedInk)
+		p.write(p.hitchName, bright)
+	}
 	return p.picture
 }
+
+// spare is in milliseconds. The mean wait may be over other frames than the rate is.
+func spare(stats gameloop.Stats) float64 {
+	return min(milliseconds(stats.WaitTime), 1000/stats.FPS)
+}
+
+func (p *Panel) pixels(length int) int { return int(math.Round(float64(length) * p.scale)) }
+
+func (p *Panel) rect(left, top, right, bottom int) image.Rectangle {
+	return image.Rect(p.pixels(left), p.pixels(top), p.pixels(right), p.pixels(bottom))
+}
+
+// line moves the pen to the start of a line of text.
+func (p *Panel) line(baseline int) { p.pen.Dot = fixed.P(p.pixels(padding), p.pixels(baseline)) }
 
 // paintGraph stacks each frame's parts, on a scale that has room for about two
 // usual frames, and doubles or halves as those change.
@@ -96,7 +148,7 @@ func (p *Panel) paintGraph(usual time.Duration) {
 		t := &p.timings[(p.oldest+x)%frames]
 		bar := func(height time.Duration, ink *image.Uniform) {
 			top := graphTop + graphHeight - int(min(height, ceiling)*graphHeight/ceiling)
-			draw.Draw(p.picture, image.Rect(padding+x, top, padding+x+1, graphTop+graphHeight), ink, image.Point{}, draw.Src)
+			draw.Draw(p.picture, p.rect(padding+x, top, padding+x+1, graphTop+graphHeight), ink, image.Point{}, draw.Src)
 		}
 		if t.Dropped > 0 {
 			bar(ceiling, droppedInk)
@@ -106,8 +158,8 @@ func (p *Panel) paintGraph(usual time.Duration) {
 		bar(t.TickTime+t.DrawTime, drawInk)
 		bar(t.TickTime, tickInk)
 	}
-	draw.Draw(p.picture, image.Rect(padding, graphTop-1, padding+frames, graphTop), waitInk, image.Point{}, draw.Src)
-	p.pen.Dot = fixed.P(padding, graphTop+12)
+	draw.Draw(p.picture, p.rect(padding, graphTop-1, padding+frames, graphTop), waitInk, image.Point{}, draw.Src)
+	p.line(graphTop + 12)
 	p.figure("", milliseconds(ceiling), " ms", faint)
 }
 

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gameloop-go/gameloop/internal/recording"
+	"github.com/gameloop-go/gameloop/internal/recording/parse"
 	"github.com/gameloop-go/gameloop/internal/table"
 	"github.com/gameloop-go/gameloop/internal/text"
 )
@@ -54,6 +54,9 @@ type Stream struct {
 
 	// Detail is set for our own recordings.
 	Detail *Detail
+
+	Warnings []string // beside the file's
+	Gaps     table.Gaps
 }
 
 // Name identifies the stream within its file. It may be empty.
@@ -80,7 +83,13 @@ func Read(r io.Reader) (*Capture, error) {
 	c.Warnings = append(c.Warnings, warnings...)
 	c.Streams = slices.DeleteFunc(c.Streams, func(s *Stream) bool { return len(s.Lengths) == 0 })
 	if len(c.Streams) == 0 {
-		return nil, errors.New(strings.Join(append([]string{"the loop was paused, held or in the background in every frame"}, warnings...), "; "))
+		return nil, errors.New(strings.Join(append([]string{"the loop was paused or in the background in every frame"}, warnings...), "; "))
+	}
+	for _, s := range c.Streams {
+		unread := c.Unread()
+		if s.Gaps.Mostly = s.Gaps.Mostly || unread.Mostly; s.Detail == nil { // A recording's own clock bounds what is missing.
+			s.Gaps.Hide(unread.Longest, unread.Reason)
+		}
 	}
 	slices.SortStableFunc(c.Streams, func(a, b *Stream) int { return cmp.Compare(len(b.Lengths), len(a.Lengths)) })
 	return c, nil
@@ -101,16 +110,17 @@ func (c *Capture) readTable(r *table.Reader) error {
 // recognize returns nil if h heads no known format. The order matters, as a
 // recording is also PresentMon's, and MangoHud shares a column name with it.
 func (c *Capture) recognize(h table.Header, preamble [][]byte) (*table.Format, error) {
-	if recording.Heads(h) {
+	if parse.Heads(h) {
 		return c.recording(h)
 	}
 	if isAfterburner(h) {
 		return nil, errAfterburner
 	}
-	for _, try := range []func(table.Header) *table.Format{c.mangoHud, c.fraps} {
-		if f := try(h); f != nil {
-			return f, nil
-		}
+	if f := c.mangoHud(h, preamble); f != nil {
+		return f, nil
+	}
+	if f := c.fraps(h); f != nil {
+		return f, nil
 	}
 	if f := c.presentMon(h, preamble); f != nil {
 		return f, nil

@@ -30,8 +30,8 @@ var samples = []struct{ format, text string }{
 	{"MangoHud", "os,cpu\nLinux,some\nfps,frametime,cpu_load,elapsed\n60.6,16500,1,16500000\n30.07,33250,1,49750000\n123.1,8125,1,57875000\n"},
 	{"Fraps", "Frame, Time (ms)\n    1,     0.000\n    2,    16.500\n    3,    49.750\n    4,    57.875\n"},
 	{"PresentMon", "Application,FrameType,FrameTime\ngame,AMD AFMF,0\ngame,Application,16.5\ngame,Application,33.25\ngame,Intel XeSS-FG,NA\ngame,Application,8.125\n"},
-	{"gameloop recording", recordingHead + "2,1,16.5,1,1,1,0,0,0,0,playing,0\n2,2,900.5,1,1,1,0,0,0,0,paused,0\n" +
-		"2,3,33.25,1,1,1,0,0,0,0,playing,0\n2,4,8.125,1,1,1,0,0,0,0,playing,1\n"},
+	{"gameloop recording", recordingHead + "2,0.0165,16.5,1,1,1,0,0,0,0,playing,0\n2,0.917,900.5,1,1,1,0,0,0,0,paused,0\n" +
+		"2,0.95025,33.25,1,1,1,0,0,0,0,playing,0\n2,0.958375,8.125,1,1,1,0,0,0,0,playing,1\n"},
 	{"milliseconds", "Time (s),FPS,Frametime (ms)\n0.0165,60.6,16.5\n0.04975,30.07,33.25\n0.057875,123.1,8.125\n"},
 	{"PresentMon", "Application,FrameType,FrameTime\ngame,#N/A,16.5\ngame,Repeated,33.25\ngame,,8.125\n"},
 	{"milliseconds", "frame,ms,fps,1% low\n1,16.5,60.6,9\n2,33.25,30.07,9\n3,8.125,123.1,9\n"},
@@ -146,7 +146,7 @@ func TestTrapsAndBadInput(t *testing.T) {
 
 		"": "error: the file is empty", "PK\x03\x04": "not an archive", "1\x006\x00\n\x001\x007\x00": "UTF-16 needs its byte order mark",
 		"GameloopFormat,MsBetweenPresents\n1,16\n": "error: line 1: this recording lacks the columns TimeInSeconds",
-		"GameloopFormat,TimeInSeconds,MsBetweenPresents,MsInTicks,MsInDraw,MsInWait,MsLate,MsDropped,MsGCCPU,RowsLost,Last\n3,1,1,1,1,1,1,1,1,1,1\n": "error: line 2: the recording has format version 3",
+		"GameloopFormat,TimeInSeconds,MsBetweenPresents,MsInTicks,MsInDraw,MsInWait,MsLate,MsDropped,MsGCCPU,RowsLost,Last\n4,1,1,1,1,1,1,1,1,1,1\n": "error: line 2: the recording has format version 4",
 	} {
 		if got := describe(text); !strings.Contains(got, want) {
 			t.Errorf("%q:\ngot  %s\nwant %s", text, got, want)
@@ -192,7 +192,7 @@ func TestNothingIsGuessed(t *testing.T) {
 		{"Capped at 60 fps\nms\nno data\n16\n17\n", "[16 17] sampled=false unused=1"},
 		{"My run\n#N/A\n16\n17\n", "[16 17] sampled=false unused=1"},
 
-		{recordingHead + "2,1,16,1,1,1,0,0,0,0,held,0\n2,1,16,1,1,1,0,0,0,0,background,1\n", "in every frame"},
+		{recordingHead + "2,1,16,1,1,1,0,0,0,0,paused,0\n2,1,16,1,1,1,0,0,0,0,background,1\n", "in every frame"},
 		{recordingHead + "2,1,16,1,1,1,0,0,0,0,asleep,1\n", "its State is"},
 	} {
 		for _, changes := range []map[string]func(string) string{encodings, spreadsheets} {

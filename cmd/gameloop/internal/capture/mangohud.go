@@ -3,25 +3,40 @@ package capture
 import (
 	"errors"
 	"math"
+	"regexp"
+	"slices"
 
 	"github.com/gameloop-go/gameloop/internal/table"
 )
 
 // mangoHud reads MangoHud, whose frametime is in microseconds in 0.6.1 to 0.6.8,
 // in milliseconds since, and absent before.
-func (c *Capture) mangoHud(h table.Header) *table.Format {
+func (c *Capture) mangoHud(h table.Header, preamble [][]byte) *table.Format {
+	headless := isFirstMangoRow(h, preamble)
+	if headless {
+		h.Keys = []string{"fps", "cpuload", "gpuload", "elapsed"}
+	}
 	m := &mangoLog{capture: c, fps: h.Find("fps"), frameTime: h.Find("frametime"), elapsed: h.Find("elapsed")}
 	if m.fps < 0 || m.frameTime < 0 && h.Find("cpuload") < 0 {
 		return nil
 	}
 	m.stream, m.check = c.newStream(), newSampleCheck(h)
-	return &table.Format{Name: "MangoHud", Numbers: []int{m.fps, m.frameTime}, Others: []int{m.elapsed}, Read: m.read, Finish: m.finish}
+	return &table.Format{Name: "MangoHud", Numbers: []int{m.fps, m.frameTime}, Others: []int{m.elapsed}, Read: m.read, Finish: m.finish, Headless: headless}
+}
+
+var mangoSystem = regexp.MustCompile(`(?i)^\W*os\W+cpu\W+gpu\W+ram\b`)
+
+// isFirstMangoRow knows the logs of 2020, which head the system's description but not the rows.
+func isFirstMangoRow(h table.Header, preamble [][]byte) bool {
+	notNumber := func(key string) bool { return !numberOrDate.MatchString(key) }
+	return len(h.Keys) >= 3 && !slices.ContainsFunc(h.Keys[:3], notNumber) && slices.ContainsFunc(preamble, mangoSystem.Match)
 }
 
 type mangoLog struct {
 	capture                 *Capture
 	stream                  *Stream
 	check                   *sampleCheck
+	clock                   clockLog
 	fps, frameTime, elapsed int
 	perMillisecond          float64 // 1 or 1000, once known
 }
@@ -40,6 +55,7 @@ func (m *mangoLog) read(r *table.Row) error {
 	}
 	if at, err := r.Whole(m.elapsed); err == nil {
 		m.stream.Ends = append(m.stream.Ends, at/1e9)
+		m.clock.add(at/1e9, r.Line)
 	}
 	return nil
 }
@@ -84,20 +100,20 @@ func (m *mangoLog) finish() {
 		s.Ends = nil
 		return
 	}
-	var sum float64
-	for _, length := range s.Lengths[1:] {
-		sum += length / 1000
-	}
+	frames := sum(s.Lengths[1:]) / 1000
 	first, scale := s.Ends[0], 1.0
 	span := s.Ends[len(s.Ends)-1] - first
-	if span < sum/50 {
+	if span < frames/50 {
 		scale = 1000 // The oldest versions count in microseconds.
 	}
 	if !(span > 0 && span < table.MostFrames) {
 		s.Ends = nil
 		return
 	}
-	m.capture.Sampled = m.capture.Sampled || math.Abs(span*scale-sum) > sampledBeyond*sum
+	m.capture.Sampled = m.capture.Sampled || math.Abs(span*scale-frames) > sampledBeyond*frames
+	if !m.capture.Sampled {
+		m.clock.check(s)
+	}
 	for i := range s.Ends {
 		s.Ends[i] = min(max(s.Ends[i]-first, 0), span)*scale + s.Lengths[0]/1000
 	}

@@ -23,44 +23,97 @@ func (c *Capture) presentMon(h table.Header, preamble [][]byte) *table.Format {
 	if slices.Min(parts) < 0 || len(h.Keys) == 1 {
 		return nil
 	}
-	streams := c.streamsBy(process, h.Find("processid"), h.Find("swapchainaddress"))
-	frameType, check := h.Find("frametype"), newSampleCheck(h)
+	p := &presentLog{
+		capture: c, parts: parts, known: map[string]*swapChain{},
+		identity:  [...]int{process, h.Find("processid"), h.Find("swapchainaddress")},
+		frameType: h.Find("frametype"), multiplier: h.Find("framegenmultiplier"),
+		clock: h.Find("timeinseconds", "timeinms", "timeinqpc"),
+	}
+	if p.clockAtStart = p.clock < 0; p.clockAtStart {
+		p.clock = h.Find("cpustarttime", "cpustarttimeinms", "cpustarttimeinseconds", "cpustartqpctime", "cpustartqpctimeinms", "cpustartqpc")
+	}
 	// A log of samples may also have an Application and a FrameTime.
-	lookAlike := h.Find("msbetweenpresents", "swapchainaddress", "cpubusy", "mscpubusy") < 0
-	finish := func() { c.Sampled = lookAlike && len(c.Streams) == 1 && check.sampled() }
-	return &table.Format{Name: name, Numbers: parts, Others: append(streams.columns[:], frameType), Finish: finish, Read: func(r *table.Row) error {
-		if isGenerated(r.Cell(frameType)) {
-			stream, err := streams.of(r)
-			if err == nil {
-				stream.Generated++
-			}
-			return err
-		}
-		var length float64
-		for _, column := range parts {
-			part, err := r.Number(column)
-			if err != nil {
-				return err
-			}
-			length += part
-		}
-		stream, err := streams.of(r)
-		if err == nil {
-			err = c.add(stream, length)
-		}
-		if err == nil && lookAlike {
-			check.add(r, length)
-		}
-		return err
-	}}
+	if h.Find("msbetweenpresents", "swapchainaddress", "cpubusy", "mscpubusy") < 0 {
+		p.lookAlike = newSampleCheck(h)
+	}
+	return &table.Format{Name: name, Numbers: parts, Others: append(p.identity[:], p.frameType), NamesFirst: process == 0, Read: p.read, Finish: p.finish}
 }
 
-// isGenerated reports whether a FrameType names a generator, such as "AMD AFMF" or
-// "Intel XeSS-FG". Such a row repeats the game's frame time, or has none.
-func isGenerated(frameType string) bool {
-	return slices.ContainsFunc([]string{"amd", "intel", "nvidia"}, func(maker string) bool {
-		return len(frameType) > len(maker) && strings.EqualFold(frameType[:len(maker)], maker)
-	})
+// A presentLog sorts interleaved rows by process, id and swap chain.
+type presentLog struct {
+	capture   *Capture
+	lookAlike *sampleCheck // or nil
+
+	// Columns.
+	parts                        []int
+	identity                     [3]int
+	frameType, multiplier, clock int
+	clockAtStart                 bool
+
+	known map[string]*swapChain
+	key   []byte
+}
+
+type swapChain struct {
+	*Stream
+	clock     clockLog
+	generated generatedRows
+}
+
+func (p *presentLog) read(r *table.Row) error {
+	length, lengthErr := p.length(r)
+	generated := isGenerated(r.Cell(p.frameType))
+	if lengthErr != nil && !generated {
+		if strings.EqualFold(r.Cell(p.parts[0]), "NA") && p.known[string(p.keyOf(r))] == nil {
+			return table.NoFrame(lengthErr) // A swap chain's first present has none before it.
+		}
+		return lengthErr
+	}
+	chain, err := p.chainOf(r)
+	if err != nil {
+		return err
+	}
+	if p.multiplier >= 0 && !generated {
+		multiplier, _ := r.Number(p.multiplier) // It is NA while there is none.
+		generated = chain.generated.multiplied(multiplier)
+	}
+	if generated {
+		chain.generated.add(chain.Stream, length)
+		return nil
+	}
+	if err := p.capture.add(chain.Stream, length); err != nil {
+		return err
+	}
+	if p.lookAlike != nil {
+		p.lookAlike.add(r, length)
+	}
+	if p.clock < 0 {
+		return nil
+	}
+	if reading, err := r.Number(p.clock); err == nil {
+		chain.clock.add(reading, r.Line)
+	}
+	return nil
+}
+
+func (p *presentLog) length(r *table.Row) (length float64, err error) {
+	for _, column := range p.parts {
+		part, err := r.Number(column)
+		if err != nil {
+			return 0, err
+		}
+		length += part
+	}
+	return length, nil
+}
+
+func (p *presentLog) finish() {
+	p.capture.Sampled = p.lookAlike != nil && len(p.known) == 1 && p.lookAlike.sampled()
+	for _, chain := range p.known {
+		if chain.generated.merge(chain.Stream, &chain.clock); !p.capture.Sampled {
+			chain.clock.check(chain.Stream)
+		}
+	}
 }
 
 func presentMonDialect(h table.Header, preamble [][]byte) string {
@@ -75,38 +128,33 @@ func presentMonDialect(h table.Header, preamble [][]byte) string {
 	return "PresentMon"
 }
 
-// streams sorts interleaved rows by process, id and swap chain.
-type streams struct {
-	capture *Capture
-	columns [3]int
-	known   map[string]*Stream
-	key     []byte
-}
-
-func (c *Capture) streamsBy(process, id, swapChain int) *streams {
-	return &streams{capture: c, columns: [...]int{process, id, swapChain}, known: map[string]*Stream{}}
-}
-
-func (s *streams) of(r *table.Row) (*Stream, error) {
-	s.key = s.key[:0]
-	for _, column := range s.columns {
+// keyOf is good until the next call.
+func (p *presentLog) keyOf(r *table.Row) []byte {
+	p.key = p.key[:0]
+	for _, column := range p.identity {
 		// Letter case is folded, so that an edit to some rows splits no stream.
 		for _, b := range []byte(r.Cell(column)) {
 			if 'A' <= b && b <= 'Z' {
 				b += 'a' - 'A'
 			}
-			s.key = append(s.key, b)
+			p.key = append(p.key, b)
 		}
-		s.key = append(s.key, 0)
+		p.key = append(p.key, 0)
 	}
-	if stream := s.known[string(s.key)]; stream != nil {
-		return stream, nil
+	return p.key
+}
+
+func (p *presentLog) chainOf(r *table.Row) (*swapChain, error) {
+	key := p.keyOf(r)
+	if chain := p.known[string(key)]; chain != nil {
+		return chain, nil
 	}
-	if len(s.known) == mostStreams {
+	if len(p.known) == mostStreams {
 		return nil, table.Fatal(fmt.Errorf("there are more than %d streams, which is the limit", mostStreams))
 	}
-	stream := s.capture.newStream()
-	stream.Process, stream.ProcessID, stream.SwapChain = text.Name(r.Cell(s.columns[0])), text.Name(r.Cell(s.columns[1])), text.Name(r.Cell(s.columns[2]))
-	s.known[string(s.key)] = stream
-	return stream, nil
+	name := func(part int) string { return text.Name(r.Cell(p.identity[part])) }
+	chain := &swapChain{Stream: p.capture.newStream(), clock: clockLog{atStart: p.clockAtStart}}
+	chain.Process, chain.ProcessID, chain.SwapChain = name(0), name(1), name(2)
+	p.known[string(key)] = chain
+	return chain, nil
 }

@@ -64,6 +64,7 @@ var controls = []control{
 		func(w *window) error { w.load = after(loads, w.load); return nil },
 	},
 	{ebiten.KeyX, "X", "cause a stall", nil, func(w *window) error { w.recorder.Begin("load"); w.burn(stallLength); return nil }},
+	{ebiten.KeyH, "H", "plant a hitch", nil, func(w *window) error { w.recorder.Mark("H pressed"); w.lost = true; return nil }},
 	{ebiten.KeyQ, "Q", "quit", nil, func(*window) error { return ebiten.Termination }},
 }
 

@@ -76,6 +76,7 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 		if g.recorder, err = record.Create(options.Record, g.loop, "input", "physics", "load", "render"); err != nil {
 			return Summary{}, err
 		}
+		_ = g.recorder.SampleHitches() // It is not closed.
 	}
 	if !options.Headless {
 		if err = g.runWindow(ctx, options); errors.Is(err, errNoWindow) {

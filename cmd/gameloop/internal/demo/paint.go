@@ -16,10 +16,10 @@ const (
 	innerWidth = screenWidth - 2*margin
 
 	// The overlay takes the top right corner.
-	lanesTop, laneHeight, laneGap = 122, 94, 6
+	lanesTop, laneHeight, laneGap = 148, 88, 6
 	trackLeft                     = margin + 200
 
-	keysTop, keysPerRow = 532, 6
+	keysTop, keysPerRow = 534, 5
 )
 
 var (

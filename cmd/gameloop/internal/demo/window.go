@@ -16,9 +16,11 @@ import (
 
 const (
 	// The virtual screen, which Ebitengine scales to the window.
-	screenWidth, screenHeight = 960, 600
+	screenWidth, screenHeight = 960, 630
 
 	overlayKey = ebiten.KeyO
+
+	plantedHitch = 80 * time.Millisecond
 
 	// Figures that changed in every frame could not be read.
 	refreshFigures = 250 * time.Millisecond
@@ -31,6 +33,7 @@ type window struct {
 	load     time.Duration // extra cost of each frame
 	reworded bool          // the figures or the keys need painting again
 	opened   bool
+	lost     bool // the next tick has to find a path
 	touches  []ebiten.TouchID
 
 	stats           gameloop.Stats
@@ -103,9 +106,19 @@ func (w *window) burn(d time.Duration) {
 	}
 }
 
+// findPath stands for the costly work that a real game does now and then.
+func findPath(loop *gameloop.Loop) {
+	for end := loop.Now() + plantedHitch; loop.Now() < end; {
+	}
+}
+
 func (w *window) Update(tick gameloop.Tick, _ *ebitenloop.Input) error {
 	w.recorder.Begin("physics")
 	w.world.tick(tick)
+	if w.lost {
+		w.lost = false
+		findPath(w.loop)
+	}
 	w.recorder.End()
 	return nil
 }

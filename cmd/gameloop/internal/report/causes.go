@@ -1,6 +1,9 @@
 package report
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 const (
 	causeTicks   = "ticks"
@@ -9,6 +12,8 @@ const (
 	causeLate    = "late wake-up"
 	causeGC      = "garbage collection"
 	causePhase   = "phase"
+
+	causePresenting = "presenting"
 )
 
 // A Part is a share of the frame in one of our recordings. Ticks, drawing and
@@ -44,7 +49,10 @@ func (r *Report) describeParts() {
 	for _, phase := range d.Phases {
 		r.Parts = append(r.Parts, Part{Name: phase.Name, Phase: true, times: phase.Times})
 	}
-	sorted := make([]float32, r.Frames)
+	r.HitchSampling, r.Marks = cmp.Or(d.Sampling, r.HitchSampling), append(r.Marks, d.Marks...)
+	sorted := slices.Clone(d.Present)
+	slices.Sort(sorted)
+	r.usualPresent = float64(sorted[r.Frames/2])
 	for i := range r.Parts {
 		p := &r.Parts[i]
 		copy(sorted, p.times)
@@ -57,26 +65,31 @@ func (r *Report) describeParts() {
 // the collector or a phase if that accounts for half of the growth.
 func (r *Report) explain(h *Hitch) {
 	d := r.stream.Detail
-	if d == nil {
+	growth := func(p Part) float64 { return float64(p.times[h.Frame]) - p.MedianMs }
+	ticks, drawing, present := growth(r.Parts[ticksPart]), growth(r.Parts[drawingPart]), float64(d.Present[h.Frame])
+	// Lateness beyond the loop's own wait was the frame's overrun, or the host's.
+	woke := min(float64(d.Late[h.Frame]), float64(d.Wait[h.Frame])-present)
+	presenting := present - r.usualPresent
+	if max(ticks, drawing, woke, presenting) < (h.Ms-r.MedianMs)/4 {
+		h.Cause = causeWaiting // An old recording does not say that the cap was lowered.
 		return
 	}
-	growth := func(p Part) float64 { return float64(p.times[h.Frame]) - p.MedianMs }
-	ticks, drawing, late := growth(r.Parts[ticksPart]), growth(r.Parts[drawingPart]), float64(d.Late[h.Frame])
-	// Lateness beyond the wait was the frame's own overrun, or the host's.
-	woke := min(late, float64(d.Wait[h.Frame]))
-	most := max(ticks, drawing, woke)
-	switch {
-	case most < (h.Ms-r.MedianMs)/4:
-		h.Cause = causeWaiting // The cap was lowered, or the game paused.
-		return
-	case most == woke:
+	if max(ticks, drawing) > 1 {
+		// Work that misses a refresh makes the swap wait for the next, which is no fault of the host's.
+		presenting = present - max(r.usualPresent, r.MedianMs)
+	}
+	most := max(ticks, drawing, woke, presenting)
+	switch most {
+	case woke:
 		h.Cause = causeLate
-	case most == ticks:
+	case presenting:
+		h.Cause = causePresenting
+	case ticks:
 		h.Cause = causeTicks
 	default:
 		h.Cause = causeDrawing
 	}
-	if h.Cause != causeLate {
+	if h.Cause == causeTicks || h.Cause == causeDrawing {
 		share := most / 2
 		for _, phase := range r.Parts[firstPhase:] {
 			if growth(phase) > share {

@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/gameloop-go/gameloop/internal/hitch"
+	"github.com/gameloop-go/gameloop/internal/recording"
+	"github.com/gameloop-go/gameloop/internal/stack"
 )
 
 const (
@@ -12,12 +16,9 @@ const (
 	stutterFactor = 2.5
 	spikeFactor   = 3
 
-	// A hitch is a frame half as long again as those before it, so one missed
-	// refresh counts, and by enough milliseconds to be seen.
-	hitchFactor = 1.5
-	hitchExcess = 2.0
-
-	worstHitches = 10
+	// A report shows the worst few. Its JSON lists more where they have stacks.
+	worstHitches   = 10
+	sampledHitches = 1000
 )
 
 // A Hitch is a frame much longer than those before it.
@@ -27,9 +28,16 @@ type Hitch struct {
 	Ms      float64 `json:"ms"`
 
 	// For our own recordings: "ticks", "phase", "drawing", "garbage
-	// collection", "late wake-up" or "waiting", and the phase involved, if any.
+	// collection", "presenting", "late wake-up" or "waiting", and the phase involved, if any.
 	Cause string `json:"cause,omitempty"`
 	Phase string `json:"phase,omitempty"`
+	Tick  *int64 `json:"tick,omitempty"`
+	Mark  string `json:"mark,omitempty"` // the last before it ended
+
+	// Where the game was, if the hitch was sampled.
+	Function string       `json:"function,omitempty"`
+	State    string       `json:"state,omitempty"`
+	Stack    []stack.Call `json:"stack,omitempty"`
 }
 
 // trailingFrames is how many frames a trailing average is taken over.
@@ -71,25 +79,46 @@ func (r *Report) findHitches() {
 		}
 		trailing += length
 		// Nor may one stall, by swelling the average for a while.
-		if usual > hitchFactor*r.MedianMs && i >= window && lengths[i-1] < usual {
+		if hitch.Is(usual, r.MedianMs) && i >= window && lengths[i-1] < usual {
 			usual = max(r.MedianMs, lengths[i-1])
 		}
-		if length > hitchFactor*usual && length > usual+hitchExcess {
-			r.hitches = append(r.hitches, int32(i))
-			r.keepIfWorst(Hitch{Frame: i, Seconds: start, Ms: length})
+		if d := r.stream.Detail; d != nil {
+			usual = max(usual, float64(d.Planned[i]))
+		}
+		if hitch.Is(length, usual) {
+			r.addHitch(r.hitchAt(i, start))
 		}
 	})
 	r.HitchCount = len(r.hitches)
-	for i := range r.Hitches {
-		r.explain(&r.Hitches[i])
+	r.keepWorst()
+	r.rankFunctions()
+}
+
+func (r *Report) hitchAt(frame int, start float64) Hitch {
+	h := Hitch{Frame: frame, Seconds: start, Ms: r.stream.Lengths[frame]}
+	if r.stream.Detail != nil {
+		r.explain(&h)
+		r.locate(&h)
+	}
+	return h
+}
+
+func (r *Report) addHitch(h Hitch) {
+	r.hitches = append(r.hitches, int32(h.Frame))
+	r.charge(h)
+	if r.Hitches = append(r.Hitches, h); len(r.Hitches) == 2*sampledHitches {
+		r.keepWorst()
 	}
 }
 
-func (r *Report) keepIfWorst(hitch Hitch) {
-	if len(r.Hitches) == worstHitches && hitch.Ms <= r.Hitches[worstHitches-1].Ms {
-		return
+func (r *Report) keepWorst() {
+	most := worstHitches
+	if r.HitchSampling == recording.SamplingOn {
+		most = sampledHitches
 	}
-	r.Hitches = append(r.Hitches, hitch)
 	slices.SortStableFunc(r.Hitches, func(a, b Hitch) int { return cmp.Compare(b.Ms, a.Ms) })
-	r.Hitches = r.Hitches[:min(len(r.Hitches), worstHitches)]
+	r.Hitches = r.Hitches[:min(len(r.Hitches), most)]
 }
+
+// Worst returns the hitches that text and page show.
+func (r *Report) Worst() []Hitch { return r.Hitches[:min(len(r.Hitches), worstHitches)] }

@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/plain"
+	"github.com/gameloop-go/gameloop/internal/stack"
 )
 
 // MostOnPage is how many files a page can show side by side.
@@ -25,6 +26,7 @@ var pageSource string
 
 var pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{
 	"plain":   plain.Text,
+	"short":   stack.Short,
 	"seconds": func(ms float64) float64 { return ms / 1000 },
 }).Parse(pageSource))
 

@@ -37,20 +37,28 @@ type Report struct {
 	Low01          Lows    `json:"low_0_1_fps"`
 	StutterPercent float64 `json:"stutter_percent"`
 
-	HitchCount   int           `json:"hitch_count"`
-	Hitches      []Hitch       `json:"hitches"`     // the worst, worst first
-	Parts        []Part        `json:"parts"`       // of our own recordings
-	DroppedMs    float64       `json:"dropped_ms"`  // likewise
-	IdleFrames   int           `json:"idle_frames"` // paused, held or in the background; in no other figure
-	IdleMs       float64       `json:"idle_ms"`
-	Generated    int           `json:"generated_frames"` // by a driver; likewise
-	OtherStreams []OtherStream `json:"other_streams"`
-	UnusedRows   int           `json:"unused_rows"`
-	Warnings     []string      `json:"warnings"`
+	HitchCount     int            `json:"hitch_count"`
+	Hitches        []Hitch        `json:"hitches"`        // the worst, worst first
+	Functions      []Function     `json:"functions"`      // of our own recordings, the costliest first
+	HitchSampling  string         `json:"hitch_sampling"` // on, off or unsupported
+	SamplesLeftOut int            `json:"samples_left_out"`
+	Marks          []capture.Mark `json:"marks"`
+	Parts          []Part         `json:"parts"`
+	DroppedMs      float64        `json:"dropped_ms"`
+	IdleFrames     int            `json:"idle_frames"` // paused or in the background; in no other figure
+	IdleMs         float64        `json:"idle_ms"`
+	Generated      int            `json:"generated_frames"` // by a driver; likewise
+	DisplayedFPS   float64        `json:"displayed_fps"`    // with those
+	OtherStreams   []OtherStream  `json:"other_streams"`
+	UnusedRows     int            `json:"unused_rows"`
+	Warnings       []string       `json:"warnings"`
 
 	stream  *capture.Stream
 	sorted  []float64
 	hitches []int32 // every one, by index
+
+	functions    map[string]Function
+	usualPresent float64
 }
 
 // Lows are the three things that tools mean by a "1% low".
@@ -87,8 +95,10 @@ func New(file string, c *capture.Capture, process string) (*Report, error) {
 		P90Ms: quantile.Of(sorted, 0.9), P95Ms: quantile.Of(sorted, 0.95), P99Ms: quantile.Of(sorted, 0.99), P999Ms: quantile.Of(sorted, 0.999),
 		Low1: lows(sorted, total, 100), Low01: lows(sorted, total, 1000),
 		Hitches: []Hitch{}, Parts: []Part{}, OtherStreams: []OtherStream{},
-		Generated: stream.Generated, UnusedRows: c.Unused, Warnings: append([]string{}, c.Warnings...),
-		stream: stream, sorted: sorted,
+		Generated: stream.Generated, UnusedRows: c.Unused, Warnings: append([]string{}, slices.Concat(c.Warnings, stream.Warnings)...),
+		Functions: []Function{}, Marks: []capture.Mark{}, HitchSampling: "off", functions: map[string]Function{},
+		DisplayedFPS: fps(total / float64(len(sorted)+stream.Generated)),
+		stream:       stream, sorted: sorted,
 	}
 	r.MinFPS, r.MaxFPS = fps(r.MaxMs), max(fps(sorted[firstPositive]), r.AvgFPS)
 	r.StutterPercent = r.stutterPercent()

@@ -61,7 +61,7 @@ func TestFiguresFollowTheirDefinitions(t *testing.T) {
 	near(t, "integral low", r.Low1.Integral, 10)
 	near(t, "0.1% percentile low", r.Low01.Percentile, 1000/(20+80*0.751))
 	near(t, "stutter", r.StutterPercent, 100*100/2600.0)
-	if got := fmt.Sprintf("%.4v", r.Hitches); got != "[{0249 2.5 100  } {0198 1.98 20  }]" {
+	if got := fmt.Sprintf("%d %.4v %v, %d %.4v", r.Hitches[0].Frame, r.Hitches[0].Seconds, r.Hitches[0].Ms, r.Hitches[1].Frame, r.Hitches[1].Seconds); got != "249 2.5 100, 198 1.98" {
 		t.Errorf("hitches: %s", got)
 	}
 }
@@ -73,7 +73,7 @@ func TestFiguresMatchTheToolsThatDefineThem(t *testing.T) {
 
 func TestIdleAndGeneratedFramesAreReportedApart(t *testing.T) {
 	text := "GameloopFormat,Last,RowsLost,MsDropped,MsInTicks,MsInDraw,MsInWait,MsLate,MsGCCPU,TimeInSeconds,MsBetweenPresents,State\n"
-	for _, row := range []string{"0.01,10,playing", "0.11,100,paused", "0.21,100,held", "0.22,10,playing", "1.22,1000,background"} {
+	for _, row := range []string{"0.01,10,playing", "0.11,100,paused", "0.21,100,paused", "0.22,10,playing", "1.22,1000,background"} {
 		text += "2,1,0,0,0,0,0,0,0," + row + "\n"
 	}
 	menus := reportOn("", text, "")
@@ -105,9 +105,9 @@ func TestOneStallHidesNoHitchAfterIt(t *testing.T) {
 	}
 }
 
-// recording has frames of 16 ms, and between them one for each of hitches:
+// recordingOf has frames of 16 ms, and between them one for each of hitches:
 // its length, then ticks, drawing, waiting, lateness, collection and the phase.
-func recording(phase string, hitches ...string) string {
+func recordingOf(phase string, hitches ...string) string {
 	calm := strings.Repeat("1,1,0,0,1,16,2,4,10,0,0,1\n", 50)
 	text := "GameloopFormat,Last,RowsLost,MsDropped,TimeInSeconds,MsBetweenPresents,MsInTicks,MsInDraw,MsInWait,MsLate,MsGCCPU,Phase:" + phase + "\n" + calm
 	for _, hitch := range hitches {
@@ -122,7 +122,7 @@ func TestHitchesAreBlamedOnTheirCause(t *testing.T) {
 		"60,2,58,0,0,40,1": "garbage collection", "60,56,4,0,0,40,50": "garbage collection during phase ai",
 		"60,2,58,0,0,1,1": "drawing", "60,2,4,54,0,0,1": "waiting",
 	} {
-		if r := reportOn("", recording("ai", hitch), ""); len(r.Hitches) != 1 || r.Hitches[0].Blame() != want {
+		if r := reportOn("", recordingOf("ai", hitch), ""); len(r.Hitches) != 1 || r.Hitches[0].Blame() != want {
 			t.Errorf("%s: got %+v, want %s", hitch, r.Hitches, want)
 		}
 	}
@@ -136,17 +136,21 @@ func render(write func(io.Writer, []*Report) error, reports ...*Report) string {
 	return out.String()
 }
 
+func wholeTrace(out io.Writer, reports []*Report) error {
+	return WriteTrace(out, reports, func(*Report) capture.Span { return capture.Span{To: math.Inf(1)} })
+}
+
 func TestNamesStayText(t *testing.T) {
 	const name = "</title><script>\x1b[2J\u202e\\"
 	reports := []*Report{
-		reportOn(name+"\n", recording(name, "60,56,4,0,0,0,50"), ""),
+		reportOn(name+"\n", recordingOf(name, "60,56,4,0,0,0,50"), ""),
 		reportOn(name, "Application,MsBetweenPresents\n"+name+",16\n"+name+"2,16\nx,"+name+"\n", ""),
 	}
 	page, text := render(WriteHTML, reports...), render(WriteText, reports...)
 	if strings.Contains(page, "<script") || strings.ContainsAny(page+text, "\x1b\u202e") || !strings.Contains(page, "&lt;script&gt;") {
 		t.Errorf("a name got through:\n%s", text)
 	}
-	if trace := render(WriteTrace, reports...); !json.Valid([]byte(trace)) {
+	if trace := render(wholeTrace, reports...); !json.Valid([]byte(trace)) {
 		t.Errorf("the trace is not JSON:\n%s", trace)
 	}
 }
@@ -159,9 +163,9 @@ func TestTraceNestsPartsInTheirFrames(t *testing.T) {
 			TS, Dur  float64
 		}
 	}
-	header, _, _ := strings.Cut(recording("ai"), "\n")
+	header, _, _ := strings.Cut(recordingOf("ai"), "\n")
 	text := header + "\n1,1,0,0,0.016,16,2,4,10,0,0,1\n"
-	if err := json.Unmarshal([]byte(render(WriteTrace, reportOn("", text, ""))), &trace); err != nil {
+	if err := json.Unmarshal([]byte(render(wholeTrace, reportOn("", text, ""))), &trace); err != nil {
 		t.Fatal(err)
 	}
 	var got []string
@@ -217,7 +221,7 @@ func TestThresholds(t *testing.T) {
 // FuzzReport checks that whatever can be read can also be shown.
 func FuzzReport(f *testing.F) {
 	for _, text := range []string{
-		"16\n", "0\n0\n1e-9\n5\n", "86400000\n0.001\n", recording("ai", "60,2,58,0,0,40,1"), "fps,frametime,elapsed\n1,1000,5\n1,1000,1e30\n",
+		"16\n", "0\n0\n1e-9\n5\n", "86400000\n0.001\n", recordingOf("ai", "60,2,58,0,0,40,1"), "fps,frametime,elapsed\n1,1000,5\n1,1000,1e30\n",
 	} {
 		f.Add(text)
 	}
@@ -232,7 +236,7 @@ func FuzzReport(f *testing.F) {
 		}
 		must(json.Marshal(r))
 		render(WriteText, r)
-		if page := render(WriteHTML, r); !json.Valid([]byte(render(WriteTrace, r))) || strings.Contains(page, `d="MNaN`) {
+		if page := render(WriteHTML, r); !json.Valid([]byte(render(wholeTrace, r))) || strings.Contains(page, `d="MNaN`) {
 			t.Error("the trace or the page is broken")
 		}
 	})

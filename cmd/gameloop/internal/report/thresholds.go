@@ -30,6 +30,9 @@ func (t Thresholds) Check(reports []*Report) error {
 		if limit, on := milliseconds(t.MaxFrame); on && r.MaxMs > limit {
 			note("the longest frame is %.3f ms, over %g", r.MaxMs, limit)
 		}
+		if doubt := t.doubt(r); doubt != "" {
+			broken = append(broken, r.File+": "+doubt)
+		}
 		if t.MinFPS != nil && r.AvgFPS < *t.MinFPS {
 			note("the average is %.3f FPS, under %g", r.AvgFPS, *t.MinFPS)
 		}
@@ -44,6 +47,23 @@ func (t Thresholds) Check(reports []*Report) error {
 		return nil
 	}
 	return fmt.Errorf("%w: %s", ErrThreshold, strings.Join(broken, "; "))
+}
+
+// doubt says why a log cannot vouch for its run, or is empty.
+func (t Thresholds) doubt(r *Report) string {
+	gaps := r.stream.Gaps
+	limit, limited := milliseconds(t.MaxFrame)
+	switch {
+	case t != Thresholds{} && gaps.Mostly:
+		return "most of the log is missing or unreadable, so no threshold can pass"
+	case !limited || r.MaxMs > limit:
+		return ""
+	case r.Sampled:
+		return fmt.Sprintf("the log holds samples, so it cannot show that no frame is over %g ms", limit)
+	case gaps.Longest > limit:
+		return fmt.Sprintf("a frame may be over %g ms: %s", limit, gaps.Reason)
+	}
+	return ""
 }
 
 func milliseconds(d *time.Duration) (float64, bool) {

@@ -5,6 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
+	"slices"
+
+	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/capture"
 )
 
 // The tracks of a file, as thread ids.
@@ -24,12 +28,14 @@ func IsTrace(data []byte) bool {
 // WriteTrace writes Chrome's trace format, which Perfetto opens. Each file is a
 // process. A recording keeps how long each part of a frame took but not when it
 // ran, so parts are drawn from the frame's start.
-func WriteTrace(out io.Writer, reports []*Report) error {
+//
+// Each report has the frames that reach into its span.
+func WriteTrace(out io.Writer, reports []*Report, spanOf func(*Report) capture.Span) error {
 	t := tracer{out: out}
 	t.printf(traceStart)
 	for i, r := range reports {
 		t.pid = i + 1
-		t.report(r)
+		t.report(r, spanOf(r))
 	}
 	t.printf("\n]}\n")
 	return t.err
@@ -65,7 +71,7 @@ func (t *tracer) slice(track int, quotedName string, from, to int64) {
 	}
 }
 
-func (t *tracer) report(r *Report) {
+func (t *tracer) report(r *Report, span capture.Span) {
 	t.name("process", 0, r.File+" "+r.Process)
 	t.name("thread", framesTrack, r.rows())
 	var names []string
@@ -83,7 +89,10 @@ func (t *tracer) report(r *Report) {
 			name = `"sample"`
 		}
 		if len(hitches) > 0 && int(hitches[0]) == i {
-			name, hitches = `"hitch"`, hitches[1:]
+			name, hitches = hitchEvent(r.hitchAt(i, seconds)), hitches[1:]
+		}
+		if seconds+length/1000 < span.From || seconds > span.To {
+			return
 		}
 		start := max(int64(seconds*1e9+0.5), end)
 		end = max(int64(seconds*1e9+length*1e6+0.5), start)
@@ -99,4 +108,37 @@ func (t *tracer) report(r *Report) {
 			}
 		}
 	})
+	for _, m := range r.Marks {
+		if m.Seconds >= span.From && m.Seconds <= span.To {
+			t.printf(",\n"+`{"ph":"i","s":"p","pid":%d,"tid":%d,"name":%s,"ts":%.3f}`, t.pid, framesTrack, quoted(m.Text), m.Seconds*1e6)
+		}
+	}
+}
+
+// hitchEvent is a slice's name, and its arguments after that.
+func hitchEvent(h Hitch) string {
+	name := "hitch"
+	if h.Function != "" {
+		name += " in " + h.Function
+	}
+	details, _ := json.Marshal(h) // Its numbers are finite.
+	return quoted(name) + `,"args":` + string(details)
+}
+
+// AroundWorst returns a span of at most so many frames that has the longest, and
+// whether that is all of them.
+func (r *Report) AroundWorst(frames int) (span capture.Span, whole bool) {
+	if r.Frames <= frames {
+		return capture.Span{To: math.Inf(1)}, true
+	}
+	first := min(max(slices.Index(r.stream.Lengths, r.MaxMs)-frames/2, 0), r.Frames-frames)
+	r.eachFrame(func(i int, start float64) {
+		if i == first {
+			span.From = start
+		}
+		if i == first+frames-1 {
+			span.To = start
+		}
+	})
+	return span, false
 }
