@@ -64,6 +64,7 @@ func (s *state) beginFrame(f *stage.Frame) (spent meter.Split, began bool) {
 
 	// The next deadline.
 	s.follower.Forecast(f)
+	s.latency.Learn(f, spent.Length-spent.WaitTime, spent.PresentTime > 0)
 	s.pacer.End(f)
 
 	// The meters.
@@ -80,7 +81,7 @@ type lastFrame struct {
 	slow, held bool
 
 	// Why the rest of its ticks are not run.
-	halted   bool // by a pause
+	halted   bool // by a pause, or the budget
 	deferred bool // by a hold
 }
 

@@ -45,8 +45,8 @@ func (s *state) takeOrders(f *stage.Frame) kind {
 	return kind
 }
 
-// Pause stops game time. Frames keep coming, at no more than 60 a second from
-// [Loop.Next], so that events are still handled. Called during a tick, it ends
+// Pause stops game time. Frames keep coming, so that events are still handled: from
+// [Loop.Next] at the display's rate, or without VSync at no more than 60 a second. Called during a tick, it ends
 // that frame's ticks; called before them, it lets them run. Pauses do not nest.
 func (l *Loop) Pause() {
 	_ = l.change("Pause", func(s *state) {

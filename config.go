@@ -13,7 +13,7 @@ const (
 	longestMaxLag = 24 * time.Hour
 	highestSpeed  = 1000
 
-	// defaultStatsWindow is two seconds at 60 FPS, and keeps a loop under 2 KB.
+	// defaultStatsWindow is two seconds at 60 FPS, and keeps a loop near 2 KB.
 	defaultStatsWindow = 120
 	largestStatsWindow = 1 << 16
 
@@ -38,6 +38,10 @@ type Config struct {
 	// VSync says that the host waits for the display. The loop then finds the
 	// display's rhythm and hands out deltas that match what the eye sees.
 	VSync bool
+
+	// LowLatency starts each frame under VSync as late as still makes its
+	// refresh, so that input is fresh. See [Loop.SetLowLatency].
+	LowLatency bool
 
 	// MaxLag is the most lateness that one frame catches up; the rest is
 	// dropped. The default is 250 ms and the limit 24 hours.

@@ -2,6 +2,7 @@ package gameloop_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"runtime"
@@ -130,4 +131,17 @@ func ExamplePrecision_exclusive() {
 			break
 		}
 	}
+}
+
+func ExampleLoop_SetTickBudget() {
+	clock := new(looptest.Clock)
+	loop, _ := gameloop.New(gameloop.Config{Clock: clock})
+	err := errors.Join(loop.SetSpeed(1000), loop.SetTickBudget(12*time.Millisecond))
+	for range clock.Run(loop, time.Second) {
+		for range loop.Ticks() {
+			clock.Advance(500 * time.Microsecond)
+		}
+	}
+	fmt.Printf("%.0f FPS, %d ticks, %v\n", loop.Stats().FPS, loop.Stats().Ticks, err)
+	// Output: 60 FPS, 1440 ticks, <nil>
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gameloop-go/gameloop/internal/display"
 	"github.com/gameloop-go/gameloop/internal/exact"
 	"github.com/gameloop-go/gameloop/internal/gametime"
+	"github.com/gameloop-go/gameloop/internal/latency"
 	"github.com/gameloop-go/gameloop/internal/meter"
 	"github.com/gameloop-go/gameloop/internal/pace"
 	"github.com/gameloop-go/gameloop/internal/smooth"
@@ -61,7 +62,7 @@ type state struct {
 	observers []*observer // replaced, never edited
 	byEngine  bool        // an Engine runs the ticks
 
-	// The stages, in their order. The pointers are set once VSync is, which keeps 270 bytes
+	// The stages, in their order. The pointers are set once they are needed, which keeps 500 bytes
 	// out of each of a server's rooms.
 	display  *display.Display
 	pacer    pace.Pacer
@@ -69,6 +70,7 @@ type state struct {
 	follower gametime.Follower
 	stepper  gametime.Stepper
 	gate     gametime.Gate
+	latency  *latency.Estimator
 	slow     meter.SlowFlag
 	meter    meter.Meter
 
@@ -102,7 +104,7 @@ func New(config Config) (*Loop, error) {
 	window := cmp.Or(config.StatsWindow, defaultStatsWindow)
 	l := &Loop{clock: config.Clock, ranker: meter.NewRanker(window), locked: state{
 		settings: settings{
-			frameRate: config.FrameRate, refreshHint: config.RefreshHint,
+			frameRate: config.FrameRate, refreshHint: config.RefreshHint, lowLatency: config.LowLatency,
 			timeSettings: timeSettings{
 				tickRate: config.TickRate.or(sixty), speed: 1, maxLag: cmp.Or(config.MaxLag, defaultMaxLag),
 				variable: config.Variable, vsync: config.VSync, displayLock: config.DisplayLock,

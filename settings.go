@@ -6,24 +6,26 @@ import (
 
 	"github.com/gameloop-go/gameloop/internal/display"
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/latency"
 	"github.com/gameloop-go/gameloop/internal/smooth"
 	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 // settings are what any goroutine may set and the driver only reads.
 type settings struct {
-	frameRate   Rate // zero: the default
-	refreshHint Rate
+	frameRate                Rate // zero: the default
+	refreshHint              Rate
+	lowLatency, inputIsEarly bool
 	timeSettings
 }
 
 // timeSettings say how game time passes. An [Engine] keeps them to itself.
 type timeSettings struct {
-	tickRate                Rate
-	speed, displayLock      float64
-	maxLag, mostOwed        time.Duration
-	mostTicks               int64
-	variable, vsync, paused bool
+	tickRate                     Rate
+	speed, displayLock           float64
+	maxLag, mostOwed, tickBudget time.Duration
+	mostTicks                    int64
+	variable, vsync, paused      bool
 }
 
 // frameCap resolves the default frame rate.
@@ -38,7 +40,8 @@ func (s *settings) forStages() stage.Settings {
 	set := stage.Settings{
 		Step: s.tickRate.period(), Cap: s.frameCap().period(), Hint: s.refreshHint.period(),
 		Speed: s.speed, DisplayLock: s.displayLock, MaxLag: s.maxLag, MostOwed: s.mostOwed, MostTicks: s.mostTicks,
-		Variable: s.variable, VSync: s.vsync, Paused: s.paused, MayFallBack: s.frameRate == Rate{},
+		Variable: s.variable, VSync: s.vsync, Paused: s.paused, LowLatency: s.lowLatency && !s.inputIsEarly,
+		MayFallBack: s.frameRate == Rate{} || s.paused && s.frameRate == unlimited,
 	}
 	set.TickEachFrame = set.Cap == set.Step && s.speed == 1 && !s.variable && !s.paused && !s.vsync
 	if !s.variable {
@@ -83,6 +86,9 @@ func (s *state) announce(before settings, now time.Duration) {
 	if s.settings.vsync && s.display == nil { // Here, as a frame must not allocate.
 		s.display, s.cadence = new(display.Display), new(smooth.Cadence)
 	}
+	if s.settings.lowLatency && s.latency == nil {
+		s.latency = new(latency.Estimator)
+	}
 	if s.asleep != nil {
 		s.asleep.Wake()
 	}
@@ -120,6 +126,27 @@ func (l *Loop) SetVariable(on bool) {
 // SetVSync says whether the host waits for the display.
 func (l *Loop) SetVSync(on bool) {
 	_ = l.change("SetVSync", func(s *state) { s.settings.vsync = on })
+}
+
+// SetLowLatency makes a frame under VSync wait first and read its input last: [Loop.Next]
+// returns, and [Loop.Due] is, as late as still makes the refresh. The game must mark its
+// swap with [Loop.BeginWait]; [Stats].Delay says what it gains. With no steady refresh to aim
+// at, nothing is delayed. While every frame runs one tick, Alpha is 1, to draw the newest.
+func (l *Loop) SetLowLatency(on bool) {
+	_ = l.change("SetLowLatency", func(s *state) { s.settings.lowLatency = on })
+}
+
+// InputIsEarly says that the host reads input before the loop can wait, so that low latency
+// would gain nothing and is not tried.
+func (p *Party) InputIsEarly() {
+	_ = p.loop.change("InputIsEarly", func(s *state) { s.settings.inputIsEarly = true })
+}
+
+// SetTickBudget makes [Loop.Ticks] stop once a frame's ticks have taken d, having run at least
+// one, so that a game at a high speed keeps its frame rate. The rest are dropped, or owed under
+// [Loop.SetCatchUp]. Zero means no budget, and the limit is 24 hours.
+func (l *Loop) SetTickBudget(d time.Duration) error {
+	return l.changeUnless(checkRange("TickBudget", d, longestMaxLag), "SetTickBudget", func(s *settings) { s.tickBudget = d })
 }
 
 // SetMaxLag changes the most lateness that one frame catches up. Zero restores
@@ -164,6 +191,9 @@ func (l *Loop) Variable() bool { return l.current().variable }
 
 // VSync reports whether the loop expects its host to wait for the display.
 func (l *Loop) VSync() bool { return l.current().vsync }
+
+// LowLatency reports whether low latency has been asked for.
+func (l *Loop) LowLatency() bool { return l.current().lowLatency }
 
 // MaxLag returns the most lateness that one frame catches up.
 func (l *Loop) MaxLag() time.Duration { return l.current().maxLag }

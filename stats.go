@@ -32,6 +32,11 @@ type Stats struct {
 	RefreshRate float64
 	Locked      bool
 
+	// Delay is how long low latency put off the last frame, and so how much fresher its
+	// input was. Missed is the refreshes that pictures have been late by in all, while Locked.
+	Delay  time.Duration
+	Missed int64
+
 	// DisplaySpeed is 1, or under [Config].DisplayLock the game time that
 	// passes in a second of real time. Package audiosync allows for it.
 	DisplaySpeed float64
@@ -51,7 +56,7 @@ func (l *Loop) Stats() Stats {
 	}
 	if stats.Owed, _ = s.gate.Owed(); s.settings.vsync {
 		stats.RefreshRate, stats.Locked = s.display.Rate()
-		stats.DisplaySpeed = s.cadence.Speed()
+		stats.DisplaySpeed, stats.Delay, stats.Missed = s.cadence.Speed(), s.pacer.Delay(), s.display.Missed()
 	}
 	l.unlock()
 	// Ranking 65,536 frames takes milliseconds, for which no frame should wait.

@@ -9,7 +9,7 @@ import (
 // Ticks yields the ticks that are due in this frame. A tick that has been
 // yielded has run. Those still untaken when the next frame begins are given up
 // and count as Dropped, so a title screen may ignore Ticks, and a high speed
-// with a break means "as fast as possible". To make ticks wait instead, see
+// with [Loop.SetTickBudget] means "as fast as possible". To make ticks wait instead, see
 // [Loop.HoldBefore] and [Loop.SetCatchUp].
 func (l *Loop) Ticks() iter.Seq[Tick] {
 	// A method value here would allocate on every frame.
@@ -19,7 +19,7 @@ func (l *Loop) Ticks() iter.Seq[Tick] {
 func (l *Loop) runTicks(yield func(Tick) bool) {
 	var tick gametime.Tick
 	s := l.lock()
-	pauses := s.pauses
+	pauses, budget, spent := s.pauses, s.settings.tickBudget, s.stopwatch.TickTime()
 	taken, more := s.takeTick(&tick)
 	l.unlock()
 	if !taken {
@@ -31,8 +31,9 @@ func (l *Loop) runTicks(yield func(Tick) bool) {
 		if !more {
 			break
 		}
+		overBudget := budget > 0 && spent+l.clock.Now()-began >= budget
 		s := l.lock()
-		s.last.halted = s.last.halted || s.pauses != pauses && s.settings.paused
+		s.last.halted = s.last.halted || overBudget || s.pauses != pauses && s.settings.paused
 		s.last.deferred = s.last.deferred || s.atHold()
 		if taken = wanted; wanted {
 			taken, more = s.takeTick(&tick)

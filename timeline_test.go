@@ -77,7 +77,7 @@ func TestSeekEndsTheFrameAndStartsTheNextAtTheTick(t *testing.T) {
 		equal(t, "NextTick", r.NextTick(), 300)
 		equal(t, "Position", r.Position(60*ms), 300)
 		equal(t, "ticks", r.at(time.Second), 0)
-		equal(t, "the frame", r.frame, Frame{Index: 2, RealDelta: 945 * ms, Time: 3 * time.Second, Jumped: true})
+		equal(t, "the frame", r.frame, Frame{Index: 2, RealDelta: 945 * ms, Time: 3 * time.Second, Alpha: 1, Jumped: true})
 		r.after(10 * ms)
 		equal(t, "Jumped", r.frame.Jumped, false)
 		equal(t, "the tick", unplaced(r.tick), Hz(100).Tick(300))

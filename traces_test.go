@@ -2,6 +2,7 @@ package gameloop_test
 
 import (
 	"encoding/csv"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	. "github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/internal/shared"
+	"github.com/gameloop-go/gameloop/looptest"
 )
 
 // readTrace returns when each frame started and when it was shown.
@@ -111,6 +113,13 @@ func TestCalmTraces(t *testing.T) {
 	})
 }
 
+func TestGPUBoundTraces(t *testing.T) {
+	eachTrace(t, "gpu-traces", func(t *testing.T, path, _, _ string) {
+		s := scoreTrace(t, path, Hz(60))
+		near(t, "score over the moving average's", float64(s.ours)/float64(s.averaged), 0, 1.2)
+	})
+}
+
 func TestRoughTraces(t *testing.T) {
 	mostRatio := map[string]float64{"compositor": 0.1, "queue": 0.1, "swell": 0.1, "adaptive": 1.05, "missing": 1.05}
 	// The uneven frames on Ebitengine 2.10.6's own clock, as published with the traces.
@@ -127,6 +136,7 @@ func TestRoughTraces(t *testing.T) {
 		near(t, "score over measured", float64(s.ours)/float64(s.measured), 0, mostRatio[kind])
 		if published, ok := averaged[name]; ok {
 			near(t, "moving average's score", s.averaged, published, us)
+			near(t, "score", s.ours, 0, s.averaged)
 		}
 		if theirs, ok := ebitengine[name]; ok {
 			most := theirs + theirs/20 + 2
@@ -136,4 +146,40 @@ func TestRoughTraces(t *testing.T) {
 			near(t, "uneven frames", countOther(s.ticks[1:], 1), 0, most)
 		}
 	})
+}
+
+// slowGPUScore plays pictures that take under a refresh for some seconds, and then a little over.
+func slowGPUScore(t *testing.T, seed uint64) (ours, averaged time.Duration) {
+	t.Helper()
+	random := rand.New(rand.NewPCG(seed, 0))
+	rate := Hz([]float64{60, 120, 144}[seed%3])
+	r, period := newRig(t, Config{VSync: true}), float64(rate.Period())
+	screen := r.screen(looptest.DisplayConfig{Rate: rate, Buffers: 3, Jitter: rate.Period() / 12, Late: 0.04, LateBy: rate.Period() / 4, Seed: seed})
+	var average movingAverage
+	var errors []time.Duration
+	var before time.Duration
+	for spell := range 20 {
+		load := 0.85 + 0.16*float64(spell%2) + 0.04*random.Float64()
+		for range 200 + random.IntN(300) {
+			r.next()
+			r.clock.Advance(time.Duration(period * (load + 0.03*random.NormFloat64())))
+			shown := screen.Present(r.frame.Time + r.dropped)
+			errors, before = append(errors, (average.add(r.frame.RealDelta)-(shown-before)).Abs()), shown
+		}
+	}
+	slices.Sort(errors)
+	return screen.AnimationError(95), errors[len(errors)*95/100]
+}
+
+func TestGPUThatBarelyKeepsUp(t *testing.T) {
+	const runs = 30
+	worse := 0
+	for seed := range uint64(runs) {
+		ours, averaged := slowGPUScore(t, seed)
+		if ours > averaged*6/5 {
+			worse++
+		}
+	}
+	t.Logf("%d of %d runs are worse than a moving average", worse, runs)
+	near(t, "runs that are worse", worse, 0, runs/5) // In those, the line was not trusted yet when a slow spell came.
 }

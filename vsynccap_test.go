@@ -1,6 +1,7 @@
 package gameloop_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -107,12 +108,14 @@ func TestCapAveragesOutWhereItCannotFollowTheDisplay(t *testing.T) {
 	}
 }
 
-func TestPausedLoopIdlesUnderVSync(t *testing.T) {
+func TestPausedLoopKeepsTheDisplaysRate(t *testing.T) {
 	for _, display := range []looptest.DisplayConfig{{}, {Rate: Hz(240)}, {Rate: Hz(75)}, {IgnoreVSync: true}} {
-		r := started(t, Config{VSync: true})
-		r.Pause()
-		r.show(r.screen(display), 300)
-		near(t, "FPS", r.Stats().FPS, 60, 1)
+		for _, frameRate := range []Rate{{}, Unlimited} {
+			r := started(t, Config{VSync: true, FrameRate: frameRate})
+			r.Pause()
+			r.show(r.screen(display), 300)
+			near(t, "FPS", r.Stats().FPS, cmp.Or(display.Rate.Hz(), 60), 1)
+		}
 	}
 }
 

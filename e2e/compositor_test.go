@@ -15,14 +15,14 @@ import (
 const compositor = "../../shared/tools/compositor"
 
 // underCompositor runs an example until it has recorded so many frames.
-func underCompositor(tb testing.TB, example string, hz int, frameRate string, count int) (frames []frame) {
+func underCompositor(tb testing.TB, example string, hz int, frameRate string, count int, flags ...string) (frames []frame) {
 	tb.Helper()
 	if _, err := os.Stat(compositor); err != nil && os.Getenv("CI") != "true" {
 		tb.Skip("no compositor at ../shared/tools")
 	}
 	r := &recording{tb: tb, path: filepath.Join(tb.TempDir(), "run.csv")}
-	p := start(tb, compositor, strconv.Itoa(hz), "sh", "-c", `echo $$; exec "$@"`, "sh",
-		build(tb, example), "-frame-rate", frameRate, "-record", r.path)
+	p := start(tb, append([]string{compositor, strconv.Itoa(hz), "sh", "-c", `echo $$; exec "$@"`, "sh",
+		build(tb, example), "-frame-rate", frameRate, "-record", r.path}, flags...)...)
 	pid, err := strconv.Atoi(p.firstLine())
 	must(tb, err)
 	defer func() {
@@ -81,6 +81,25 @@ func BenchmarkWobble(b *testing.B) {
 			b.ReportMetric(smoothed, "Delta-µs")
 			b.ReportMetric(measured, "RealDelta-µs")
 			b.ReportMetric(smoothed/measured, "ratio")
+		})
+	}
+}
+
+// BenchmarkStartToSwap gives the mean time from a frame's start until the compositor has taken
+// its picture, which is all that a headless one tells. Run it with -benchtime=1x.
+func BenchmarkStartToSwap(b *testing.B) {
+	for _, flag := range []string{"-low-latency=false", "-low-latency"} {
+		b.Run(flag, func(b *testing.B) {
+			var lag, long float64
+			frames := underCompositor(b, "sdl2", 60, "default", 2300, flag)[300:]
+			for _, f := range frames {
+				if lag += f("MsInTicks") + f("MsInDraw") + f("MsPresenting"); f("MsGameDelta") > 25 {
+					long++
+				}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(lag/float64(len(frames)), "mean-ms")
+			b.ReportMetric(100*long/float64(len(frames)), "missed-%")
 		})
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
-	"github.com/jezek/xgb/xtest"
 
 	"github.com/gameloop-go/gameloop/e2e/probe/seen"
 )
@@ -163,14 +162,13 @@ func TestEbitengineInTheBrowser(t *testing.T) {
 // that answers them, at 30 FPS without vsync. With a single thread the wait cannot
 // come before Ebitengine reads its input.
 func BenchmarkInputToScreen(b *testing.B) {
-	const spaceKey = 65
 	for _, flags := range []string{"-mode plain", "-mode wrap", "-mode run", "-mode run -single-thread"} {
 		b.Run(flags, func(b *testing.B) {
 			w := openProbe(b, append(strings.Fields(flags), "-fps", "30")...)
 			server, err := xgb.NewConnDisplay(strings.TrimPrefix(w.desktop.display, "DISPLAY="))
 			must(b, err)
 			defer server.Close()
-			must(b, xtest.Init(server))
+			tap := spaceKey(b, w)
 			id, err := strconv.Atoi(w.id)
 			must(b, err)
 			pixel := func() string {
@@ -182,8 +180,7 @@ func BenchmarkInputToScreen(b *testing.B) {
 			for b.Loop() {
 				time.Sleep(70*time.Millisecond + rand.N(34*time.Millisecond))
 				before, pressed := pixel(), time.Now()
-				xtest.FakeInput(server, xproto.KeyPress, spaceKey, 0, 0, 0, 0, 0)
-				xtest.FakeInput(server, xproto.KeyRelease, spaceKey, 0, 0, 0, 0, 0)
+				tap()
 				for pixel() == before {
 					time.Sleep(200 * time.Microsecond)
 				}

@@ -20,7 +20,7 @@ type adapter struct {
 	config     Config
 	understudy host.Understudy
 	idler      gameloop.Clock
-	poll       pollDelay
+	poll       *pollDelay
 	input      Input
 	read       func(*reading) // from Ebitengine, except in tests
 
@@ -39,14 +39,17 @@ const openingTurns = 2
 
 func newAdapter(ctx context.Context, loop *gameloop.Loop, game Game, config Config) *adapter {
 	config.Overlay.attach(loop)
-	return &adapter{
+	a := &adapter{
 		screen: screen{game: game, overlay: config.Overlay}, ctx: ctx, loop: loop, game: game, config: config,
-		understudy: host.Understudy{Loop: loop}, idler: gameloop.StandardClock(), read: (*reading).read,
+		understudy: host.Understudy{Loop: loop}, idler: gameloop.StandardClock(), read: (*reading).read, poll: newPollDelay(loop),
 	}
+	a.finish = a.present
+	return a
 }
 
 func (a *adapter) Update() error {
 	a.updated, a.drawing = false, false
+	a.poll.polled()
 	a.overlay.readKey()
 	if a.turns < openingTurns {
 		a.open(a.policy())
@@ -69,7 +72,7 @@ func (a *adapter) open(policy gameloop.Background) {
 	a.turns++
 	a.loop.SetVSync(ebiten.IsVsyncEnabled())
 	if a.turns == openingTurns && !a.stopped() {
-		a.loop.Party("ebitenloop").TickNow()
+		a.loop.Party(party).TickNow()
 	}
 	if a.next() {
 		a.play(a.frame, false)
@@ -101,15 +104,17 @@ func (a *adapter) Draw(image *ebiten.Image) {
 		}
 		a.game.Draw(image, a.frame)
 	}
-	a.loop.BeginWait()
+	// Under any other TPS, Ebitengine would draw without Update, and so without the cap.
+	ebiten.SetTPS(ebiten.SyncWithFPS)
 	if a.drawing {
 		a.overlay.refresh(image)
 	}
-	// Under any other TPS, Ebitengine would draw without Update, and so without the cap.
-	ebiten.SetTPS(ebiten.SyncWithFPS)
-	// With vsync, the loop must see when the swap ends, to keep in step with it.
-	if !a.away && !a.loop.VSync() {
-		a.poll.delay(a.ctx, a.loop.Due()-a.loop.Now())
+	a.drawn()
+}
+
+func (a *adapter) present() {
+	if a.loop.BeginWait(); !a.away {
+		a.poll.delay(a.ctx, a.loop.Due())
 	}
 }
 

@@ -62,3 +62,12 @@ func ExampleWrapper_RunAndRecord() {
 		log.Fatal(err)
 	}
 }
+
+func ExampleWrapper_Loop() {
+	game := new(plainGame)
+	wrapper := ebitenloop.Wrap(game)
+	wrapper.Loop().SetLowLatency(true)
+	if err := ebiten.RunGame(wrapper); err != nil {
+		log.Fatal(err)
+	}
+}

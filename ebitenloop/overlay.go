@@ -23,8 +23,8 @@ const (
 )
 
 // An Overlay shows a loop's rates, a graph of its frames, and the last hitch with the function
-// behind it, in the window's top right corner. It is drawn at the window's resolution, after the game and outside
-// its timing. Give it to [Wrapper.WithOverlay] or [Config].Overlay.
+// behind it, in the window's top right corner. It is drawn at the window's resolution, after the game.
+// Give it to [Wrapper.WithOverlay] or [Config].Overlay.
 type Overlay struct {
 	// Hidden is what the key toggles. The game may set it too, from its own methods.
 	Hidden bool

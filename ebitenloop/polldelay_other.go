@@ -5,9 +5,17 @@ package ebitenloop
 import (
 	"context"
 	"time"
+
+	"github.com/gameloop-go/gameloop"
 )
 
 // A pollDelay does nothing here, where the main thread is the system's.
 type pollDelay struct{}
 
-func (pollDelay) delay(context.Context, time.Duration) {}
+func newPollDelay(loop *gameloop.Loop) *pollDelay {
+	loop.Party(party).InputIsEarly()
+	return nil
+}
+
+func (*pollDelay) delay(context.Context, time.Duration) {}
+func (*pollDelay) polled()                              {}

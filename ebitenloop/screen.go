@@ -2,12 +2,16 @@ package ebitenloop
 
 import "github.com/hajimehoshi/ebiten/v2"
 
+// party is this package's name on a loop.
+const party = "ebitenloop"
+
 // A screen passes Ebitengine's optional calls on to a game, and adds the overlay.
 type screen struct {
 	game interface {
 		Layout(outsideWidth, outsideHeight int) (screenWidth, screenHeight int)
 	}
 	overlay *Overlay // or nil
+	finish  func()   // is called when the game has drawn all that it will
 	width   float64  // of the window, in the system's units
 }
 
@@ -26,10 +30,18 @@ func (s *screen) LayoutF(outsideWidth, outsideHeight float64) (screenWidth, scre
 	return float64(width), float64(height)
 }
 
+// drawn ends the frame's work, unless the game has a final screen still to draw.
+func (s *screen) drawn() {
+	if _, more := s.game.(ebiten.FinalScreenDrawer); !more {
+		s.finish()
+	}
+}
+
 // DrawFinalScreen calls the game's if it has one, and otherwise Ebitengine's.
 func (s *screen) DrawFinalScreen(final ebiten.FinalScreen, offscreen *ebiten.Image, geoM ebiten.GeoM) {
 	if game, ok := s.game.(ebiten.FinalScreenDrawer); ok {
 		game.DrawFinalScreen(final, offscreen, geoM)
+		s.finish()
 	} else {
 		ebiten.DefaultDrawFinalScreen(final, offscreen, geoM)
 	}

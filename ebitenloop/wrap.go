@@ -34,7 +34,7 @@ type Wrapper struct {
 	engine   *gameloop.Engine
 	loop     *gameloop.Loop // the engine's
 	clock    gameloop.Clock
-	poll     pollDelay
+	poll     *pollDelay
 	recorder *record.Recorder // or nil
 	tps      int              // Ebitengine's, as the loop has it
 	told     bool             // of a call that the loop refused
@@ -64,6 +64,7 @@ func wrap(game ebiten.Game, clock gameloop.Clock) *Wrapper {
 	}
 	engine, _ := gameloop.NewEngine(gameloop.Config{FrameRate: gameloop.Unlimited, Clock: clock}) // Both are valid.
 	w := &Wrapper{screen: screen{game: game}, game: game, engine: engine, loop: engine.Loop(), clock: clock}
+	w.poll, w.finish = newPollDelay(w.loop), w.present
 	w.copyTime()
 	return w
 }
@@ -92,7 +93,7 @@ func (w *Wrapper) RunAndRecord(path string) (err error) {
 // whose methods do nothing.
 func (w *Wrapper) Recorder() *record.Recorder { return w.recorder }
 
-// Loop returns the loop, for SetFrameRate, Stats, Observe, TimeLeft and package
+// Loop returns the loop, for SetFrameRate, SetLowLatency, Stats, Observe, TimeLeft and package
 // record. It starts with a FrameRate of Unlimited, and a cap does not slow the
 // game. Its tick rate, speed and vsync follow Ebitengine's settings, so it refuses to
 // pause or steer the ticks, and the first refusal is logged. For those, use [Run].
@@ -127,12 +128,14 @@ func (w *Wrapper) Draw(image *ebiten.Image) {
 		w.game.Draw(image)
 		w.keepPicture(image)
 	}
-	w.loop.BeginWait()
 	w.overlay.refresh(image)
-	if !w.loop.VSync() {
-		until, _ := w.nextWake()
-		w.poll.delay(context.Background(), until-w.clock.Now())
-	}
+	w.drawn()
+}
+
+func (w *Wrapper) present() {
+	w.loop.BeginWait()
+	until, _ := w.nextWake()
+	w.poll.delay(context.Background(), until)
 }
 
 // begin waits for the cap, at the first call in each of Ebitengine's frames.
@@ -140,6 +143,7 @@ func (w *Wrapper) begin() {
 	if w.begun {
 		return
 	}
+	w.poll.polled()
 	w.copyTime()
 	if err := w.loop.Err(); err != nil && !w.told {
 		w.told = true
@@ -190,6 +194,9 @@ func (w *Wrapper) placeFrame() {
 	} else {
 		step := w.loop.TickRate().Period()
 		w.alpha = min(max(w.alpha+float64(delta)/float64(step)-float64(w.ticks), 0), 1)
+		if !w.repeats && w.frame.Alpha == 1 {
+			w.alpha = 1 // Low latency draws the newest tick.
+		}
 		w.tickedTo += time.Duration(w.ticks) * step
 		w.frame.Alpha, w.frame.Time = w.alpha, w.tickedTo+time.Duration(w.alpha*float64(step))
 	}

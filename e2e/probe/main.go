@@ -20,17 +20,20 @@ import (
 )
 
 var (
-	mode     = flag.String("mode", "plain", "plain, wrap or run")
-	fps      = flag.Float64("fps", 60, "the cap")
-	tps      = flag.Float64("tps", 60, "under run, the tick rate")
-	vsync    = flag.Bool("vsync", false, "wait for the display")
-	overlay  = flag.Bool("overlay", false, "show the overlay, which F3 toggles")
-	runnable = flag.Bool("runnable", true, "run while unfocused")
+	mode       = flag.String("mode", "plain", "plain, wrap or run")
+	fps        = flag.Float64("fps", 60, "the cap, or 0 for none")
+	tps        = flag.Float64("tps", 60, "under run, the tick rate")
+	vsync      = flag.Bool("vsync", false, "wait for the display")
+	overlay    = flag.Bool("overlay", false, "show the overlay, which F3 toggles")
+	lowLatency = flag.Bool("low-latency", false, "start frames late")
+	query      = flag.Bool("query", false, "under wrap, ask about the window in DrawFinalScreen")
+	runnable   = flag.Bool("runnable", true, "run while unfocused")
 )
 
 // A probe counts taps of Space, and flashes on each.
 type probe struct {
 	seen.Seen
+	loop      *gameloop.Loop // unless it runs plain
 	began     time.Time
 	heldSince int
 	square    *ebiten.Image // made in the first Update, as Ebitengine advises
@@ -63,7 +66,13 @@ func (p *probe) print() {
 }
 
 func (p *probe) draw(screen *ebiten.Image) {
-	p.Draws++
+	if p.Draws++; p.loop != nil {
+		stats := p.loop.Stats()
+		p.Delay, p.Missed, p.Locked = stats.Delay, stats.Missed, stats.Locked
+	}
+	if p.TapsDrawn != p.Taps {
+		p.TapsDrawn, p.TapDrawnAt = p.Taps, time.Now()
+	}
 	screen.Fill(color.Gray{Y: uint8(20 + p.Taps%2*60)})
 	screen.DrawImage(p.square, nil)
 	p.print()
@@ -82,19 +91,27 @@ func (g *plainGame) Update() error {
 }
 
 func (g *plainGame) Draw(screen *ebiten.Image) {
-	if *mode == "plain" {
+	if *mode == "plain" && *fps > 0 {
 		time.Sleep(gameloop.Hz(*fps).Period() - time.Since(g.lastDraw))
 		g.lastDraw = time.Now()
 	}
 	g.draw(screen)
 }
 
+// A curiousGame asks the main thread a question late in each frame.
+type curiousGame struct{ *plainGame }
+
+func (g curiousGame) DrawFinalScreen(final ebiten.FinalScreen, offscreen *ebiten.Image, geoM ebiten.GeoM) {
+	asked := time.Now()
+	if ebiten.IsFullscreen(); time.Since(asked) < 10*time.Millisecond {
+		g.QuickQueries++
+	}
+	ebiten.DefaultDrawFinalScreen(final, offscreen, geoM)
+}
+
 // A loopGame runs on a loop's ticks. Z stops and starts its time, and T sets
 // Ebitengine's TPS.
-type loopGame struct {
-	probe
-	loop *gameloop.Loop
-}
+type loopGame struct{ probe }
 
 func (g *loopGame) UpdateFrame(gameloop.Frame) error {
 	g.Frames++
@@ -149,19 +166,29 @@ func main() {
 }
 
 func run(config ebitenloop.Config) error {
+	frameRate := gameloop.Unlimited
+	if *fps > 0 {
+		frameRate = gameloop.Hz(*fps)
+	}
 	switch *mode {
 	case "plain":
 		return ebiten.RunGameWithOptions(new(plainGame), config.Ebitengine)
 	case "wrap":
-		wrapper := ebitenloop.Wrap(new(plainGame)).WithOverlay(config.Overlay)
-		if err := wrapper.Loop().SetFrameRate(gameloop.Hz(*fps)); err != nil {
+		game := new(plainGame)
+		wrapper := ebitenloop.Wrap(game)
+		if *query {
+			wrapper = ebitenloop.Wrap(curiousGame{game})
+		}
+		game.loop = wrapper.WithOverlay(config.Overlay).Loop()
+		game.loop.SetLowLatency(*lowLatency)
+		if err := game.loop.SetFrameRate(frameRate); err != nil {
 			return err
 		}
 		return ebiten.RunGameWithOptions(wrapper, config.Ebitengine)
 	}
-	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(*tps), FrameRate: gameloop.Hz(*fps)})
+	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(*tps), FrameRate: frameRate, LowLatency: *lowLatency})
 	if err != nil {
 		return err
 	}
-	return ebitenloop.Run(context.Background(), loop, &loopGame{loop: loop}, config)
+	return ebitenloop.Run(context.Background(), loop, &loopGame{probe{loop: loop}}, config)
 }

@@ -1,4 +1,4 @@
-// GLFW and OpenGL on gameloop. Space turns the square round, and Escape quits.
+// GLFW and OpenGL on gameloop. Space turns the square round, L switches low latency, and Escape quits.
 package main
 
 import (
@@ -38,7 +38,7 @@ func run() error {
 	if err := gl.Init(); err != nil {
 		return err
 	}
-	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(10), VSync: true})
+	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(10), VSync: true, LowLatency: true})
 	if err != nil {
 		return err
 	}
@@ -61,6 +61,8 @@ func run() error {
 				switch key {
 				case glfw.KeySpace:
 					turns++
+				case glfw.KeyL:
+					loop.SetLowLatency(!loop.LowLatency())
 				case glfw.KeyEscape:
 					window.SetShouldClose(true)
 				}

@@ -1,4 +1,5 @@
-// SDL2 on gameloop. Space turns the square round, and Escape quits.
+// SDL2 on gameloop. Space turns the square round, and Escape quits. The outline
+// trails the mouse by the input lag: compare -low-latency=false.
 package main
 
 import (
@@ -29,6 +30,7 @@ func main() {
 func run() (failure error) {
 	config := gameloop.Config{TickRate: gameloop.Hz(10), VSync: true}
 	flag.Var(&config.FrameRate, "frame-rate", "cap the frames")
+	flag.BoolVar(&config.LowLatency, "low-latency", true, "wait first, and read input last")
 	recordPath := flag.String("record", "", "write frame times to this file")
 	flag.Parse()
 
@@ -65,6 +67,7 @@ func run() (failure error) {
 		if quit := poll(&keys); quit {
 			break
 		}
+		mouseX, mouseY, _ := sdl.GetMouseState()
 		for tick := range loop.Ticks() {
 			keys.Update(tick)
 			for key, down := range keys.Changes() {
@@ -81,6 +84,7 @@ func run() (failure error) {
 			renderer.Clear(),
 			renderer.SetDrawColor(79, 214, 156, 255),
 			renderer.FillRect(&sdl.Rect{X: int32(300 + 150*cos), Y: int32(220 + 150*sin), W: 40, H: 40}),
+			renderer.DrawRect(&sdl.Rect{X: mouseX - 10, Y: mouseY - 10, W: 20, H: 20}),
 		); err != nil {
 			return err
 		}

@@ -39,8 +39,10 @@ type Stepper struct {
 	// just before endIndex.
 	nextIndex, endIndex int64
 
+	whole bool // the last tick has been shown whole, and the picture must not go back
+
 	// For placing ticks on the loop's clock.
-	single    bool          // the pending tick comes from a step in a pause
+	upToNow   bool          // the pending tick takes in all input so far
 	speed     float64       // at which game time last accrued
 	now       time.Duration // the start of the frame
 	coveredTo time.Duration // the To of the last tick taken
@@ -101,7 +103,8 @@ func (s *Stepper) Advance(f *stage.Frame) {
 		s.jumpTo(f.JumpTo, f.Set.Step)
 	}
 	before, added := s.time.Whole, f.Game
-	s.now, s.single = f.Now, f.Single
+	f.Newest = f.Newest || f.Set.LowLatency && f.Set.TickEachFrame
+	s.now, s.upToNow = f.Now, f.Single || f.Newest
 	switch {
 	case !f.Set.Variable:
 		s.addFixed(added, f.Set.VSync || f.Period.Whole != 0)
@@ -135,7 +138,7 @@ func (s *Stepper) Show(f *stage.Frame) {
 		f.Dropped = exact.AddClamped(f.Dropped, s.realTime(f.Lost))
 	}
 	f.Time, f.Alpha, f.UntilTick = s.time.Whole, 1, s.dueAt().Sub(s.progress)
-	if !f.Held && !f.Set.Variable {
+	if s.whole = f.Newest || f.Sought || s.whole && f.Admitted == 0; !s.whole && !f.Held && !f.Set.Variable {
 		f.Alpha = float64(max(s.progress.Whole, 0)) / float64(s.step.Whole)
 	}
 }

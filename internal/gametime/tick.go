@@ -17,7 +17,7 @@ type Tick struct {
 // game time, the tick that ends at 20 ms of it reaches to 25 ms on the clock.
 func (s *Stepper) Take(tick *Tick) {
 	end, to := later(s.tickedTo, s.size), s.now
-	if beyond := s.time.Whole - end.Whole; beyond > 0 && !s.single {
+	if beyond := s.time.Whole - end.Whole; beyond > 0 && !s.upToNow {
 		to = exact.SubClamped(to, s.realTime(beyond))
 	}
 	tick.Index, tick.Delta, tick.Time, tick.From, tick.To = s.nextIndex, s.size.Whole, end.Whole, s.coveredTo, max(s.coveredTo, to)

@@ -27,6 +27,9 @@ func (w *Stopwatch) AddTicks(count int64, took time.Duration) {
 	w.ticks, w.tickTime = w.ticks+count, w.tickTime+took
 }
 
+// TickTime returns what the frame's ticks have taken so far.
+func (w *Stopwatch) TickTime() time.Duration { return w.tickTime }
+
 // Present says that the host took the picture at now, unless it has already.
 func (w *Stopwatch) Present(now time.Duration) {
 	if !w.presenting {

@@ -24,6 +24,7 @@ type fitter struct {
 	fallback exact.Duration // the cap imposed while vsync fails
 	shift    time.Duration  // of Due from the deadline
 	waited   time.Duration  // from the smoothed refresh to the last frame's start, as counted
+	aim      time.Duration  // from the last frame to the latest safe start of the next, or zero
 	onTimer  bool           // the host wakes for Due, not for the display
 	aligner  aligner
 }
@@ -70,13 +71,13 @@ func (f *fitter) onRefresh(scheduled exact.Duration, frame *stage.Frame) exact.D
 	switch {
 	case refresh.Grip == stage.Loose:
 		return scheduled
-	case frame.Waited == 0:
+	case frame.Waited == frame.Delay:
 		f.waited = 0
 	case refresh.Grip != stage.Locked:
 		f.waited = scheduled.Whole - refreshed
 		return scheduled
 	default:
-		f.waited = recount(f.waited, frame.Elapsed-refreshed, refresh.Period)
+		f.waited = recount(f.waited, frame.Elapsed-frame.Delay-refreshed, refresh.Period)
 	}
 	return exact.Of(refreshed + f.waited)
 }
@@ -129,7 +130,9 @@ func (f *fitter) fit(s *schedule, frame *stage.Frame) {
 // the display.
 func (f *fitter) planWait(s *schedule, waited time.Duration, refresh *stage.Refresh, misfit, doubt float64) (follows bool) {
 	period, locked := s.period.Float(), refresh.Grip == stage.Locked
-	follows, f.shift = -widestBend*period-doubt <= misfit && misfit <= usualBend*period+doubt, 0
+	// A cap of one FPS under the refresh rate is meant to stay there, for variable refresh.
+	fastest := min(max(period/float64(time.Second)/3, usualBend), widestBend)
+	follows, f.shift = -widestBend*period-doubt <= misfit && misfit <= fastest*period+doubt, 0
 	if locked && !follows && period > refresh.Period {
 		// As with 45 on 60 Hz: wake just after the refresh nearest the deadline.
 		sinceRefresh := float64(s.deadline.Whole + waited + refresh.Offset)
@@ -137,11 +140,26 @@ func (f *fitter) planWait(s *schedule, waited time.Duration, refresh *stage.Refr
 		return false
 	}
 	// Without vsync, the rhythm is an echo of the cap's own, and bending toward it
-	// would only spoil the cap. One slower than the usual bend allows is no echo.
+	// would only spoil the cap. One further off than the usual bend allows is no echo.
 	bend := usualBend
-	if locked && -misfit > usualBend*period+doubt {
+	if locked && math.Abs(misfit) > usualBend*period+doubt && (follows || misfit < 0) {
 		bend = widestBend
 	}
 	s.move(f.aligner.steer(s.deadline.Whole-s.period.Whole+waited, s.period.Whole, time.Duration(bend*period)))
 	return follows
+}
+
+// aimBefore plans the next frame's start for the frame's Lead before the refresh that will show it.
+func (f *fitter) aimBefore(frame *stage.Frame, dueByCap time.Duration) {
+	// A host that keeps a cap by itself has never shown where the refreshes are.
+	if f.aim = 0; frame.Lead == 0 || !frame.ByNext && frame.Period.Whole != 0 {
+		return
+	}
+	period := time.Duration(frame.Refresh.Period)
+	after := func(t time.Duration) time.Duration { return frame.Seen + (max(t-frame.Seen, 0)/period+1)*period }
+	shown := after(frame.Now)
+	next := after(max(shown, dueByCap+min(period/4, onTimeWindow)))
+	if start := next - frame.Lead; start > shown {
+		f.aim = start - frame.Now
+	}
 }

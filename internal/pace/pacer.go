@@ -16,6 +16,7 @@ const slowestDisplay = 42 * float64(time.Millisecond)
 type Pacer struct {
 	schedule schedule
 	fitter   fitter
+	delay    time.Duration // of the last frame
 }
 
 // New returns a pacer to which the first frame, whenever it comes, has no past.
@@ -32,8 +33,19 @@ func (p *Pacer) Configure(set, old *stage.Settings) {
 // Plan returns the plan for the next frame.
 func (p *Pacer) Plan(set *stage.Settings) stage.Plan {
 	s := &p.schedule
-	return stage.Plan{LastFrame: s.last, Due: exact.AddClamped(s.due(set.Paused), p.fitter.shift), Window: s.window}
+	plan := stage.Plan{LastFrame: s.last, Due: p.dueByCap(set), Window: s.window}
+	if aim := s.last + p.fitter.aim; set.LowLatency && p.fitter.aim > 0 && aim > plan.Due {
+		plan.Due, plan.Delayed = aim, true
+	}
+	return plan
 }
+
+func (p *Pacer) dueByCap(set *stage.Settings) time.Duration {
+	return exact.AddClamped(p.schedule.due(set.Paused && !set.VSync), p.fitter.shift)
+}
+
+// Delay returns how long the last frame was put off, for low latency.
+func (p *Pacer) Delay() time.Duration { return p.delay }
 
 // Reach returns when the last frame counts as having begun, and the longest period in force since.
 func (p *Pacer) Reach() (start, longest time.Duration) {
@@ -45,7 +57,10 @@ func (p *Pacer) Begin(f *stage.Frame) (began bool) {
 	s := &p.schedule
 	p.fitter.hear(s, f)
 	f.Elapsed = s.since(f.Now)
-	f.Late = s.lateness(f.Elapsed)
+	if undelayed := max(p.dueByCap(f.Set), f.Now-f.Waited); f.Delayed && f.Due > undelayed {
+		f.Delay = max(min(f.Now, f.Due+mostUncounted)-undelayed, 0)
+	}
+	f.Late = s.lateness(f.Elapsed - f.Delay)
 	if !f.ByNext && f.Elapsed >= 0 && tooEarly(s, f.Late, &f.Refresh) {
 		return false
 	}
@@ -58,23 +73,22 @@ func (p *Pacer) Begin(f *stage.Frame) (began bool) {
 	if f.ByNext {
 		f.Late = f.Overslept
 	}
-	f.Passed = s.begin(f.Now, f.Elapsed, p.countedStart(f))
+	f.Passed = s.begin(f.Now, f.Elapsed, f.Delay, p.countedStart(f))
+	p.delay = f.Delay
 	f.Start, _ = p.Reach()
 	p.fitter.fit(s, f)
 	return true
 }
 
-// countedStart returns how long after the last frame this one counts as beginning.
+// countedStart returns how long after the last frame this one counts as beginning. A delay is
+// left out, so that it does not show in motion.
 func (p *Pacer) countedStart(f *stage.Frame) exact.Duration {
-	s, start := &p.schedule, exact.Of(f.Elapsed)
+	s, start := &p.schedule, exact.Of(f.Elapsed-f.Delay)
 	// A paused Next keeps its own, slower time, which the cap must not pull forward.
-	if f.ByNext && f.Set.Paused && s.period.Whole < pausedPeriod {
-		if f.Set.VSync {
-			start.Whole -= min(max(f.Late, 0), onTimeWindow) // Oversleep would add up to a missed refresh.
-		}
+	if f.ByNext && f.Set.Paused && !f.Set.VSync && s.period.Whole < pausedPeriod {
 		return start
 	}
-	if s.onTime(f.Elapsed) {
+	if s.onTime(start.Whole) {
 		start = s.deadline
 	} else {
 		p.fitter.onTimer = false
@@ -88,10 +102,11 @@ func (p *Pacer) Restart(now time.Duration) {
 	p.fitter = fitter{fallback: p.fitter.fallback}
 }
 
-// End lets the next tick set the deadline, when the two go at the same pace. A late frame may
+// End takes the frame's Lead. It also lets the next tick set the deadline, when the two go at the same pace. A late frame may
 // have run the next frame's tick, and waiting for the one after keeps each frame that is on
 // time at exactly one. While game time is slewed, the deadline may also come forward.
 func (p *Pacer) End(f *stage.Frame) {
+	p.fitter.aimBefore(f, p.dueByCap(f.Set))
 	if !f.Set.TickEachFrame {
 		return
 	}

@@ -154,12 +154,6 @@ func TestFallbackCapComesAndGoesWithTheView(t *testing.T) {
 	equal(t, "Due without it", r.due(), 2*ms)
 }
 
-func TestPausedNextDoesNotAddUpItsOversleepUnderVSync(t *testing.T) {
-	r := started(stage.Settings{VSync: true, Paused: true})
-	r.offer(stage.Wake{Now: pausedPeriod + ms, ByNext: true, Overslept: ms}, stage.View{})
-	equal(t, "Due", r.due(), 2*pausedPeriod)
-}
-
 func TestSlowRhythmIsThePlanOnlyOfALoopWithNoCap(t *testing.T) {
 	for limit, want := range map[time.Duration]time.Duration{0: 50 * ms, 10 * ms: 10 * ms} {
 		r := started(stage.Settings{VSync: true, Cap: exact.Of(limit)})

@@ -11,7 +11,7 @@ const (
 	// counts as starting on its deadline, so the jitter never reaches the ticks.
 	onTimeWindow = 2 * time.Millisecond
 
-	// pausedPeriod keeps a pause menu lively without burning a core.
+	// pausedPeriod keeps a pause menu lively without burning a core, where no display sets the pace.
 	pausedPeriod = time.Second / 60
 
 	// longestElapsed leaves room to add a period and a MaxLag without wrapping.
@@ -80,15 +80,15 @@ func (s *schedule) restart(now time.Duration) {
 }
 
 // begin starts a frame at now, elapsed after the last, that counts as beginning
-// at start. It returns the time counted since the last frame.
-func (s *schedule) begin(now, elapsed time.Duration, start exact.Duration) exact.Duration {
+// at start and was put off by delay. It returns the time counted since the last frame.
+func (s *schedule) begin(now, elapsed, delay time.Duration, start exact.Duration) exact.Duration {
 	if start.Less(s.start) {
 		start = s.start
 	}
 	counted, met := start.Sub(s.start), s.deadline
 	// A frame a whole period late is not made up for. Both terms are rounded
 	// down, so at 60 FPS that lateness can read as 16,666,665 ns.
-	if elapsed-met.Whole >= s.period.Whole-1 {
+	if elapsed-delay-met.Whole >= s.period.Whole-1 {
 		met = start
 	}
 	start.Whole -= elapsed

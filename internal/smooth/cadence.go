@@ -14,6 +14,9 @@ const (
 	// a cadence.
 	nearBeat = 1.0 / 16
 
+	// Frames and ticks are in step if they slip apart by less than a tick a minute.
+	mostSlip = 1.0 / 3600
+
 	// edgeGuard keeps game time clear of a tick's edge, beyond float rounding.
 	edgeGuard = 16
 
@@ -32,6 +35,8 @@ type Cadence struct {
 	// A beat divides both a tick and a frame: at 60 TPS it is 16.7 ms at 30 FPS,
 	// and 8.3 ms at 120. Even is the whole beats nearest to a frame.
 	beat, even float64
+
+	inStep bool // every frame runs one tick
 }
 
 // Speed returns the game time that passes in a unit of real time.
@@ -41,12 +46,23 @@ func (c *Cadence) Speed() float64 { return cmp.Or(c.speed, 1) }
 func (c *Cadence) Adjust(f *stage.Frame) {
 	if f.Set.VSync && f.Moving {
 		f.Kept = f.Kept.Add(exact.OfFloat(c.change(f)))
+		f.Newest = f.Set.LowLatency && c.keepsInStep(f)
 	}
+}
+
+// keepsInStep is slower to stop saying so than to start, as each change shows.
+func (c *Cadence) keepsInStep(f *stage.Frame) bool {
+	off, most := math.Abs(f.Run.Period*c.Speed()*f.Set.Speed/f.Step.Float()-1), mostSlip
+	if c.inStep {
+		most *= 2
+	}
+	c.inStep = f.Run.Locked && off <= most
+	return c.inStep
 }
 
 func (c *Cadence) change(f *stage.Frame) float64 {
 	set, run := f.Set, &f.Run
-	delta, progress, lag := float64(f.Kept.Whole), float64(f.Progress), float64(f.Now-f.Start)
+	delta, progress, lag := float64(f.Kept.Whole), float64(f.Progress), float64(f.Now-f.Delay-f.Start)
 	c.speed = 0
 	if set.Variable || run.Period == 0 {
 		return c.withhold(0, delta, lag)

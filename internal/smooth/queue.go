@@ -9,6 +9,16 @@ const mostHabit = 3
 type queue struct {
 	habit int8 // above zero if long intervals have been made up for
 	long  bool // the last interval was
+	shown int  // frames for which the last short interval still counts
+}
+
+// catchesUp takes whether an interval was well short of a refresh, and reports whether any has
+// been of late. A host that waits for each picture to be shown has none.
+func (q *queue) catchesUp(short bool) bool {
+	if q.shown = max(q.shown-1, 0); short {
+		q.shown = longMemory
+	}
+	return q.shown > 0
 }
 
 // reconsider returns how many of the refreshes counted in an interval to

@@ -36,6 +36,7 @@ const (
 type Rhythm struct {
 	line     line
 	queue    queue
+	slide    slide
 	evidence evidence
 	recent   recent
 
@@ -57,6 +58,9 @@ func (r *Rhythm) Refresh() stage.Refresh {
 		Period: r.line.period, Doubt: r.line.doubt(r.evidence.wobble), Lag: time.Duration(r.lag), Offset: time.Duration(r.line.offset), Grip: r.grip,
 	}
 }
+
+// Guessing reports whether there have been too few intervals for one odd one not to matter.
+func (r *Rhythm) Guessing() bool { return !r.recent.full() }
 
 // LockedPeriod returns the last period that was locked to, or zero.
 func (r *Rhythm) LockedPeriod() float64 { return r.lockedPeriod }
@@ -83,16 +87,25 @@ func (r *Rhythm) Observe(elapsed time.Duration, capped bool) (tooEarly bool) {
 	noise := r.evidence.noise()
 	excess, refreshes, tooEarly := r.explain(interval, noise)
 	r.evidence.gauge(excess, noise)
-	if tooEarly {
+	queues := r.queue.catchesUp(excess < -r.line.margin(noise) && !capped)
+	sliding := r.slide.add(interval, noise, &r.line, queues && r.evidence.score > slideScore && r.line.memory > shortMemory)
+	switch {
+	case tooEarly:
 		r.line.move() // This delta stays as measured.
-	} else {
+	case sliding:
+		r.line.offset += excess
+		r.smooth(excess)
+	default:
 		r.evidence.weigh(r.line.fit(excess, refreshes, noise), r.line.phaseGain, noise)
 		r.smooth(excess)
 	}
 
+	if sliding && couldSlide(r.recent.median(), r.line.period) {
+		r.recent.settle()
+	}
 	// Frames that all take two refreshes of 120 Hz are a 60 Hz display, unless the
 	// hint or the cap says otherwise.
-	if r.recent.disagree() || r.evidence.drifting() || r.recent.allLong() && !capped && !r.line.near(r.hint) {
+	if r.slide.isNewRate() || r.recent.disagree() || r.evidence.drifting() || r.recent.allLong() && !capped && !r.line.near(r.hint) {
 		r.restart()
 	}
 	r.judge()
@@ -105,7 +118,9 @@ func (r *Rhythm) Observe(elapsed time.Duration, capped bool) (tooEarly bool) {
 func (r *Rhythm) explain(interval, noise float64) (excess, refreshes float64, tooEarly bool) {
 	period, margin, afterLong := r.line.period, r.line.margin(noise), r.queue.long
 	refreshes = 1
-	if interval > period+margin || afterLong {
+	if r.slide.drains() && !afterLong && r.line.offset > period-margin && interval < 2*period {
+		refreshes = 2 // The queue has run dry.
+	} else if interval > period+margin || afterLong {
 		refreshes = r.queue.reconsider(r.line.count(interval, margin), interval-period, margin, mostLag-r.lag)
 	}
 	if afterLong && math.Abs(r.line.offset+interval) < margin {
@@ -122,8 +137,12 @@ func (r *Rhythm) explain(interval, noise float64) (excess, refreshes float64, to
 // by excess. As trust falls, more of the excess gets through.
 func (r *Rhythm) smooth(excess float64) {
 	lag := r.lag + excess
-	if stray := lag - r.line.offset; math.Abs(stray) > freeStray {
-		lag -= (stray - math.Copysign(freeStray, stray)) * max(r.line.phaseGain/2, payback)
+	free, gain := freeStray, max(r.line.phaseGain/2, payback)
+	if r.queue.shown > 0 && r.evidence.score > slideScore {
+		free, gain = 2*freeStray, payback // Where pictures queue, the line itself strays from the display.
+	}
+	if stray := lag - r.line.offset; math.Abs(stray) > free {
+		lag -= (stray - math.Copysign(free, stray)) * gain
 	}
 	r.lag = clamp(lag*r.trust(), -mostLag, mostLag)
 }
@@ -146,6 +165,7 @@ func (r *Rhythm) restart() {
 		r.line = newLine(guess, guessWorth)
 	}
 	r.evidence.changeRate()
+	r.slide = slide{}
 	r.recent.settle()
 	r.lag = clamp(r.lag, -freeStray, freeStray)
 }

@@ -20,6 +20,7 @@ type Frame struct {
 	Move
 	Ticks
 	Picture
+	Lead time.Duration // by which the next frame should begin before its refresh; zero for no delay
 }
 
 // Settings are the loop's, as they are in force. Stages only read them.
@@ -34,6 +35,7 @@ type Settings struct {
 	MostTicks          int64         // in one frame, or zero for any number
 
 	Variable, VSync, Paused bool
+	LowLatency              bool
 	MayFallBack             bool // the game set no cap, so one may be imposed if vsync fails
 	TickEachFrame           bool // frames and fixed ticks go at the same pace
 }
@@ -54,6 +56,7 @@ type Plan struct {
 	LastFrame time.Duration // the clock when that began
 	Due       time.Duration // when the next should begin
 	Window    time.Duration // how far from that it is still on time
+	Delayed   bool          // Due is later than the cap asks, for low latency
 }
 
 // Before is how the last frame left things.
@@ -87,6 +90,10 @@ type Refresh struct {
 // A View is the display stage's part. Without VSync it is zero.
 type View struct {
 	Refresh  Refresh
+	Seen     time.Duration  // the refresh at which the host came back
+	Aimed    time.Duration  // the refresh that the last picture was meant for
+	Missed   int64          // the refreshes by which it was late
+	Blind    bool           // the host waited out of sight, so its return is a guess, and so is Waited
 	Stray    bool           // the host came back too early for a refresh
 	Fallback exact.Duration // the period of the cap to impose while vsync fails, or zero
 	Probe    time.Duration  // how late to start the next frame, to see if it works again
@@ -98,6 +105,7 @@ type Beat struct {
 	Passed  exact.Duration // what that counts as
 	Start   time.Duration  // when the frame counts as beginning
 	Late    time.Duration  // how late the wake-up was
+	Delay   time.Duration  // by which the frame was put off, for low latency
 
 	Period   exact.Duration // of the cap in force, or zero
 	Longest  time.Duration  // the longest period in force since the last frame
@@ -154,6 +162,7 @@ type Move struct {
 	AtHold         bool
 
 	Game   exact.Duration // to add
+	Newest bool           // every frame runs one tick, and is to show that one whole
 	Jump   bool           // after going to JumpTo
 	JumpTo time.Duration
 }

@@ -1,6 +1,8 @@
 // Package seen is what the probe tells the tests.
 package seen
 
+import "time"
+
 // HoldTicks is when the probe asks how long Up has been held.
 const HoldTicks = 60
 
@@ -11,6 +13,15 @@ type Seen struct {
 	Taps, Held   int
 	Text         string
 	TPS          int // Ebitengine's
+
+	QuickQueries int
+	TapsDrawn    int
+	TapDrawnAt   time.Time // the last
+
+	// The loop's.
+	Delay  time.Duration
+	Missed int64
+	Locked bool
 
 	// On a loop's ticks: what they saw, and what UpdateFrame did.
 	Closings, ClickX                            int

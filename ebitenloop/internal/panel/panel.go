@@ -106,6 +106,11 @@ func (p *Panel) Paint(stats gameloop.Stats, scale float64) *image.RGBA {
 		p.write("display unknown", faint)
 	}
 
+	p.line(1 + 3*lineHeight)
+	p.figure("delay ", milliseconds(stats.Delay), " ms  ", faint)
+	p.write("missed ", faint)
+	p.number(float64(min(stats.Missed, 999_999)), 0)
+
 	p.paintGraph(stats.P50)
 
 	p.line(Height - padding - lineHeight)
@@ -170,10 +175,14 @@ func (p *Panel) figure(label string, value float64, unit string, ink *image.Unif
 		decimals = 0
 	}
 	p.write(label, ink)
+	p.number(value, decimals)
+	p.write(unit, ink)
+}
+
+func (p *Panel) number(value float64, decimals int) {
 	p.digits = strconv.AppendFloat(p.digits[:0], value, 'f', decimals, 64)
 	p.pen.Src = bright
 	p.pen.DrawBytes(p.digits)
-	p.write(unit, ink)
 }
 
 func (p *Panel) write(text string, ink *image.Uniform) {

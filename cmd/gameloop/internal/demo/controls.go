@@ -59,6 +59,11 @@ var controls = []control{
 		func(*window) error { ebiten.SetVsyncEnabled(!ebiten.IsVsyncEnabled()); return nil },
 	},
 	{
+		ebiten.KeyA, "A", "low latency",
+		func(w *window) string { return either(w.loop.LowLatency(), "on", "off") },
+		func(w *window) error { w.loop.SetLowLatency(!w.loop.LowLatency()); return nil },
+	},
+	{
 		ebiten.KeyL, "L", "add load",
 		func(w *window) string { return fmt.Sprintf("%d ms", w.load.Milliseconds()) },
 		func(w *window) error { w.load = after(loads, w.load); return nil },

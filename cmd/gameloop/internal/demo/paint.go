@@ -64,6 +64,18 @@ func (w *window) paint(screen *ebiten.Image, frame gameloop.Frame) {
 	for lane := range lanes {
 		w.paintLane(lane)
 	}
+	w.paintFollower()
+}
+
+// paintFollower draws a line under the mouse. How far it trails the pointer is the input lag.
+func (w *window) paintFollower() {
+	x, y := ebiten.CursorPosition()
+	if x < trackLeft || x > margin+innerWidth-2 || y < lanesTop || y >= keysTop {
+		return
+	}
+	for lane := range lanes {
+		w.painter.box(float64(x), laneTop(lane), 2, laneHeight, ink)
+	}
 }
 
 func laneTop(lane int) float64 { return float64(lanesTop + lane*(laneHeight+laneGap)) }

@@ -1,9 +1,7 @@
-// Judder draws docs/judder.png. Run it from the root of the project.
 package main
 
 import (
 	"image/color"
-	"log"
 	"time"
 
 	"gonum.org/v1/plot/plotter"
@@ -14,13 +12,7 @@ import (
 	"github.com/gameloop-go/gameloop/looptest"
 )
 
-func main() {
-	if err := draw("docs/judder.png"); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func draw(path string) error {
+func drawJudder(path string) error {
 	p := chart.New("A simulated 59.94 Hz display that wakes the game up to 2 ms late", "frame", "animation error, ms")
 	for _, series := range []struct {
 		name  string
