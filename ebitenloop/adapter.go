@@ -21,6 +21,7 @@ type adapter struct {
 	understudy host.Understudy
 	idler      gameloop.Clock
 	poll       *pollDelay
+	pending    pending
 	input      Input
 	read       func(*reading) // from Ebitengine, except in tests
 
@@ -140,13 +141,13 @@ func (a *adapter) play(frame gameloop.Frame, draw bool) bool {
 		}
 	}
 	for tick := range a.loop.Ticks() {
-		a.input.update(tick)
+		a.pending.give(&a.input)
 		if a.err = a.game.Update(tick, &a.input); a.err != nil {
 			return false
 		}
 	}
 	if paused {
-		a.input.discard()
+		a.pending.discard()
 	}
 	return true
 }
@@ -154,6 +155,13 @@ func (a *adapter) play(frame gameloop.Frame, draw bool) bool {
 // updateFrame offers the frame's input to the game's interface, and queues what
 // that leaves for the ticks.
 func (a *adapter) updateFrame() error {
+	a.read(&a.pending.frame.reading)
+	a.pending.frame.begin()
+	if menu, ok := a.game.(MenuUpdater); ok {
+		if err := menu.UpdateMenu(a.frame, &a.pending.frame); err != nil {
+			return err
+		}
+	}
 	if updater, ok := a.game.(FrameUpdater); ok {
 		if err := updater.UpdateFrame(a.frame); err != nil {
 			return err
@@ -163,8 +171,7 @@ func (a *adapter) updateFrame() error {
 	if capturer, ok := a.game.(InputCapturer); ok {
 		captured.pointer, captured.keyboard = capturer.CapturesInput()
 	}
-	a.read(&a.input.pending.reading)
-	a.input.take(captured)
+	a.pending.take(captured)
 	return nil
 }
 

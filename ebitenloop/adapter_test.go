@@ -36,13 +36,14 @@ type script struct {
 	clock    looptest.Clock
 	onTick   func(*Input) error
 	onFrame  func()
+	onMenu   func(*FrameInput)
 	captured capture
 	calls    strings.Builder // f, u and d, for UpdateFrame, Update and Draw
 }
 
 func unopenedScript(t *testing.T, config gameloop.Config) *script {
 	t.Helper()
-	s := &script{onTick: func(*Input) error { return nil }, onFrame: func() {}}
+	s := &script{onTick: func(*Input) error { return nil }, onFrame: func() {}, onMenu: func(*FrameInput) {}}
 	config.Clock = &s.clock
 	loop, err := gameloop.New(config)
 	must(t, err)
@@ -69,6 +70,11 @@ type scriptedGame struct{ *script }
 func (g scriptedGame) Update(_ gameloop.Tick, in *Input) error {
 	g.calls.WriteByte('u')
 	return g.onTick(in)
+}
+
+func (g scriptedGame) UpdateMenu(_ gameloop.Frame, in *FrameInput) error {
+	g.onMenu(in)
+	return nil
 }
 
 func (g scriptedGame) UpdateFrame(gameloop.Frame) error {
@@ -128,7 +134,7 @@ func TestUpdateFrameRunsInEveryFrameInTheBackground(t *testing.T) {
 	calls := s.calls.String()
 	equal(t, "calls of UpdateFrame", strings.Count(calls, "f"), 60)
 	equal(t, "calls of Draw", strings.Count(calls, "d"), 0)
-	equal(t, "characters", typed+len(s.input.pending.chars), 60)
+	equal(t, "characters", typed+len(s.pending.chars), 60)
 	near(t, "ticks", strings.Count(calls, "u"), 57, 3)
 }
 
@@ -146,7 +152,7 @@ func TestEbitenginesSettings(t *testing.T) {
 
 func TestPauseMenuRunsAndItsInputIsNotReplayed(t *testing.T) {
 	s := newScript(t, func(in *Input) {
-		if in.Keys.Pressed(ebiten.KeyEnter) || in.Closing || len(in.Chars) > 0 {
+		if in.Keys.Pressed(ebiten.KeyEnter) || in.Chars != "" {
 			t.Error("a tick saw the menu's input")
 		}
 	})

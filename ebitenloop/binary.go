@@ -1,31 +1,41 @@
 package ebitenloop
 
 import (
-	"encoding/binary"
 	"errors"
-	"math"
-	"math/bits"
-	"slices"
-
-	"github.com/hajimehoshi/ebiten/v2"
-
-	"github.com/gameloop-go/gameloop/input"
-	"github.com/gameloop-go/gameloop/internal/buttons"
+	"unicode/utf8"
 )
 
 // binaryVersion begins the binary form. Replays hold it, so a change needs a new one.
 const binaryVersion = 1
 
-// AppendBinary implements [encoding.BinaryAppender], so that package replay can
-// record all that the tick sees. Dropped files cannot be saved, and are an error.
+// A shape is how many lists a packed has, and how many varints each of their items.
+type shape struct{ lists, width int }
+
+var (
+	buttonsShape    = shape{2, 2}
+	padButtonsShape = shape{2, 3}
+	clicksShape     = shape{1, 4}
+	touchesShape    = shape{1, 3}
+	analogsShape    = shape{1, 4}
+)
+
+// AppendBinary implements [encoding.BinaryAppender], which keeps replays readable when Input changes.
 func (in *Input) AppendBinary(data []byte) ([]byte, error) {
-	if in.DroppedFiles != nil {
-		return data, errors.New("ebitenloop: dropped files cannot be saved; set DroppedFiles to nil first")
+	data = append(data, binaryVersion)
+	data = in.Keys.lists.appendTo(data, buttonsShape)
+	data = in.Mouse.lists.appendTo(data, buttonsShape)
+	data = in.Touches.lists.appendTo(data, buttonsShape)
+	data = in.Gamepads.lists.appendTo(data, padButtonsShape)
+	data = in.RawGamepads.lists.appendTo(data, padButtonsShape)
+	data = in.Connected.lists.appendTo(data, buttonsShape)
+	data = appendFloat(appendFloat(data, in.WheelX), in.WheelY)
+	data = appendInts(data, 0, in.cursor.x, in.cursor.y, utf8.RuneCountInString(in.Chars))
+	for _, char := range in.Chars {
+		data = appendInts(data, int(char))
 	}
-	in.coder = coder{data: append(data, binaryVersion)}
-	in.code(&in.coder)
-	data, in.coder = in.coder.data, coder{}
-	return data, nil
+	data = in.clicks.appendTo(data, clicksShape)
+	data = in.touches.appendTo(data, touchesShape)
+	return in.analogs.appendTo(data, analogsShape), nil
 }
 
 // UnmarshalBinary implements [encoding.BinaryUnmarshaler].
@@ -33,111 +43,48 @@ func (in *Input) UnmarshalBinary(data []byte) error {
 	if len(data) == 0 || data[0] != binaryVersion {
 		return errors.New("ebitenloop: this is not an Input, or is one from a later release")
 	}
-	in.coder, in.DroppedFiles = coder{data: data[1:], reading: true}, nil
-	in.code(&in.coder)
-	damaged := in.coder.failed || len(in.coder.data) > 0
-	in.coder = coder{}
-	if damaged {
+	l := list{data: data[1:]}
+	in.Keys.lists.set(l.skip(buttonsShape))
+	in.Mouse.lists.set(l.skip(buttonsShape))
+	in.Touches.lists.set(l.skip(buttonsShape))
+	in.Gamepads.lists.set(l.skip(padButtonsShape))
+	in.RawGamepads.lists.set(l.skip(padButtonsShape))
+	in.Connected.lists.set(l.skip(buttonsShape))
+	in.WheelX, in.WheelY = l.float(), l.float()
+	l.int() // A request to close the window, which is no longer a tick's.
+	in.cursor = point{l.int(), l.int()}
+	chars := make([]byte, 0, 64)
+	for l.begin(); l.next(); {
+		chars = utf8.AppendRune(chars, rune(l.int()))
+	}
+	in.Chars = text(chars)
+	in.clicks.set(l.skip(clicksShape))
+	in.touches.set(l.skip(touchesShape))
+	in.analogs.set(l.skip(analogsShape))
+	if l.damaged || l.beyond > 0 || len(l.data) > 0 {
 		return errors.New("ebitenloop: this Input is damaged")
 	}
 	return nil
 }
 
-// code names each field once, for both directions.
-func (in *Input) code(c *coder) {
-	codeButtons(c, &in.Keys, codeInt)
-	codeButtons(c, &in.Mouse, codeInt)
-	codeButtons(c, &in.Touches, codeInt)
-	codeButtons(c, &in.Gamepads, codePadButton)
-	codeButtons(c, &in.RawGamepads, codePadButton)
-	codeButtons(c, &in.Connected, codeInt)
-	c.float(&in.WheelX)
-	c.float(&in.WheelY)
-	c.bool(&in.Closing)
-	c.point(&in.cursor.x, &in.cursor.y)
-	for i := range codeLength(c, &in.Chars) {
-		codeInt(c, &in.Chars[i])
+// skip goes past lists of a shape, and returns their bytes.
+func (l *list) skip(s shape) []byte {
+	before := l.data
+	for range s.lists {
+		l.begin()
+		for range l.left * s.width {
+			l.int64()
+		}
 	}
-	for i := range codeLength(c, &in.Clicks) {
-		click := &in.Clicks[i]
-		codeInt(c, &click.Button)
-		c.bool(&click.Down)
-		c.point(&click.X, &click.Y)
-	}
-	for i := range codeLength(c, &in.touchPoints) {
-		touch := &in.touchPoints[i]
-		codeInt(c, &touch.id)
-		c.point(&touch.x, &touch.y)
-	}
-	for i := range codeLength(c, &in.analogs) {
-		a := &in.analogs[i]
-		codeInt(c, &a.pad)
-		codeInt(c, &a.kind)
-		codeInt(c, &a.index)
-		c.float(&a.value)
-	}
+	return before[:len(before)-len(l.data)]
 }
 
-func codeButtons[B comparable](c *coder, b *input.Buttons[B], codeButton func(*coder, *B)) {
-	tick := buttons.Of(b)
-	for i := range codeLength(c, &tick.Held) {
-		codeButton(c, &tick.Held[i].Button)
-		codeInt(c, &tick.Held[i].Ticks)
+// appendTo appends the lists, with the zeros that set left out.
+func (p *packed[Room]) appendTo(data []byte, s shape) []byte {
+	l := list{data: p.bytes()}
+	data = append(data, l.skip(s)...)
+	for range l.beyond {
+		data = append(data, 0)
 	}
-	for i := range codeLength(c, &tick.Changes) {
-		codeButton(c, &tick.Changes[i].Button)
-		c.bool(&tick.Changes[i].Down)
-	}
-}
-
-func codePadButton[B ebiten.StandardGamepadButton | ebiten.GamepadButton](c *coder, b *PadButton[B]) {
-	codeInt(c, &b.Pad)
-	codeInt(c, &b.Button)
-}
-
-// A coder writes values to data, or reads them from it, each as a varint.
-type coder struct {
-	data            []byte
-	reading, failed bool
-}
-
-func codeInt[T ~int | ~int32 | ~int64 | ~uint8](c *coder, v *T) {
-	if !c.reading {
-		c.data = binary.AppendVarint(c.data, int64(*v))
-		return
-	}
-	value, n := binary.Varint(c.data)
-	*v, c.data, c.failed = T(value), c.data[max(n, 0):], c.failed || n <= 0
-}
-
-// codeLength codes the length of a list, and returns it.
-func codeLength[T any](c *coder, list *[]T) int {
-	n := len(*list)
-	codeInt(c, &n)
-	if n < 0 || c.reading && n > min(len(c.data), 2*mostPending) {
-		n, c.failed = 0, true
-	}
-	*list = slices.Grow((*list)[:0], n)[:n]
-	return n
-}
-
-func (c *coder) point(x, y *int) {
-	codeInt(c, x)
-	codeInt(c, y)
-}
-
-func (c *coder) bool(v *bool) {
-	n := 0
-	if *v {
-		n = 1
-	}
-	codeInt(c, &n)
-	*v = n == 1
-}
-
-// float reverses the bytes, which makes round numbers short.
-func (c *coder) float(v *float64) {
-	n := int64(bits.ReverseBytes64(math.Float64bits(*v)))
-	codeInt(c, &n)
-	*v = math.Float64frombits(bits.ReverseBytes64(uint64(n)))
+	return data
 }

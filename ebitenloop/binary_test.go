@@ -3,22 +3,20 @@ package ebitenloop
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
+	"io"
 	"maps"
 	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
-	"testing/fstest"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/gameloop-go/gameloop"
-	"github.com/gameloop-go/gameloop/input"
 	"github.com/gameloop-go/gameloop/replay"
 )
 
-func describeButtons[B comparable](b *input.Buttons[B]) (text string) {
+func describeButtons[B Button](b *Buttons[B]) (text string) {
 	for button := range b.Held() {
 		text += fmt.Sprintln(button, b.HeldTicks(button))
 	}
@@ -30,17 +28,17 @@ func describeAll(in *Input) string {
 	touchX, touchY := in.TouchPosition(7)
 	return fmt.Sprintln(
 		describeButtons(&in.Keys), describeButtons(&in.Mouse), describeButtons(&in.Touches), describeButtons(&in.Gamepads),
-		describeButtons(&in.RawGamepads), describeButtons(&in.Connected), in.WheelX, in.WheelY, in.Chars, in.Clicks, in.Closing,
+		describeButtons(&in.RawGamepads), describeButtons(&in.Connected), in.WheelX, in.WheelY, in.Chars, slices.Collect(in.Clicks()),
 		x, y, touchX, touchY, in.Pad(1).Axis(2), in.Pad(1).RawAxis(3),
 	)
 }
 
 // busyTicks yields 200 ticks with input of every kind, and with pauses between some.
 func busyTicks(yield func(gameloop.Tick, *Input) bool) {
-	in, random := new(Input), rand.New(rand.NewPCG(1, 2))
+	in, p, random := new(Input), new(pending), rand.New(rand.NewPCG(1, 2))
 	sometimes := func() bool { return random.IntN(3) > 0 }
 	for i := range 200 {
-		in.pending.reading = reading{
+		p.frame.reading = reading{
 			keys:       appendIf(sometimes(), appendIf(sometimes(), nil, ebiten.KeyA), ebiten.KeyF12),
 			mouse:      appendIf(sometimes(), nil, ebiten.MouseButtonRight),
 			touches:    appendIf(sometimes(), nil, ebiten.TouchID(7)),
@@ -52,11 +50,12 @@ func busyTicks(yield func(gameloop.Tick, *Input) bool) {
 			cursor:     point{i, -i}, touchPoints: []touchPoint{{7, point{2 * i, 3}}},
 			wheelX: random.Float64(), wheelY: 1, closing: sometimes(),
 		}
-		if in.take(capture{}); i%9 == 0 {
-			in.discard()
+		p.frame.begin()
+		if p.take(capture{}); i%9 == 0 {
+			p.discard()
 		}
 		tick := gameloop.Hz(60).Tick(int64(i))
-		if in.update(tick); !yield(tick, in) {
+		if p.give(in); !yield(tick, in) {
 			return
 		}
 	}
@@ -83,8 +82,8 @@ func TestReplayHasAllThatATickSees(t *testing.T) {
 	}
 }
 
-func TestInputRefusesWhatItCannotSaveOrRead(t *testing.T) {
-	in := Input{Chars: []rune("abc")}
+func TestInputRefusesWhatItCannotRead(t *testing.T) {
+	in := Input{Chars: "abc"}
 	data, err := in.AppendBinary(nil)
 	must(t, err)
 	bad := [][]byte{append(slices.Clone(data), 0), append([]byte{2}, data[1:]...), {1, 1}, {1, 0xfe, 0xff, 0xff, 0x7f}}
@@ -99,8 +98,34 @@ func TestInputRefusesWhatItCannotSaveOrRead(t *testing.T) {
 	if n := testing.AllocsPerRun(10, func() { data, _ = in.AppendBinary(data[:0]); _ = in.UnmarshalBinary(data) }); n > 0 {
 		t.Errorf("%v allocations", n)
 	}
-	in.DroppedFiles = fs.FS(fstest.MapFS{})
-	if _, err := in.AppendBinary(nil); err == nil {
-		t.Error("dropped files were quietly left out")
+}
+
+func TestBusyInputIsRecordedWithNoAllocation(t *testing.T) {
+	recorder, err := replay.NewRecorder[Input](io.Discard, replay.Header{})
+	must(t, err)
+	for tick, in := range busyTicks {
+		// The recorder's goroutine allocates as it starts, which the mean rounds away.
+		equal(t, "allocations", testing.AllocsPerRun(100, func() {
+			must(t, recorder.Record(gameloop.Hz(60).Tick(tick.Index), in))
+		}), 0)
 	}
+	must(t, recorder.Close())
+}
+
+func FuzzInput(f *testing.F) {
+	for tick, in := range busyTicks {
+		if data, _ := in.AppendBinary(nil); tick.Index < 5 {
+			f.Add(data)
+		}
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var in, again Input
+		if in.UnmarshalBinary(data) != nil {
+			return
+		}
+		data, _ = in.AppendBinary(nil)
+		if again.UnmarshalBinary(data) == nil {
+			equal(t, "the input", describeAll(&again), describeAll(&in))
+		}
+	})
 }

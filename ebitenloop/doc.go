@@ -11,8 +11,8 @@
 // [Run] gives the ticks to the loop, which adds pause, speed, fractional rates,
 // replay and netcode. A frame may then run no tick or several, so a tick must read
 // its [Input] and not package inpututil, which would miss or double presses. Menus
-// and hotkeys, which must also work while paused, belong in [FrameUpdater], where
-// inpututil is right. Under Run, ebiten.TPS is -1 and ebiten.Tick counts frames.
+// and hotkeys, which must also work while paused, belong in [MenuUpdater].
+// Under Run, ebiten.TPS is -1 and ebiten.Tick counts frames.
 //
 // Either can show an [Overlay].
 package ebitenloop

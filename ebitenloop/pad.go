@@ -21,7 +21,7 @@ func (p Pad) button(b ebiten.StandardGamepadButton) PadButton[ebiten.StandardGam
 	return PadButton[ebiten.StandardGamepadButton]{p.id, b}
 }
 
-// Down reports whether the button is held at the end of this tick.
+// Down reports whether the button is held at the end of this tick, or was tapped in it.
 func (p Pad) Down(b ebiten.StandardGamepadButton) bool { return p.in.Gamepads.Down(p.button(b)) }
 
 // Pressed reports whether the button went down in this tick.
@@ -42,8 +42,8 @@ func (p Pad) Axis(axis ebiten.StandardGamepadAxis) float64 { return p.analog(sta
 func (p Pad) RawAxis(axis ebiten.GamepadAxisType) float64 { return p.analog(rawAxis, axis) }
 
 func (p Pad) analog(kind analogKind, index int) float64 {
-	for _, a := range p.in.analogs {
-		if a.analogID == (analogID{p.id, kind, index}) {
+	for list := p.in.analogs.list(); list.next(); {
+		if a := list.analog(); a.analogID == (analogID{p.id, kind, index}) {
 			return a.value
 		}
 	}

@@ -1,22 +1,22 @@
 package ebitenloop
 
 import (
-	"io/fs"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
-
-	"github.com/gameloop-go/gameloop"
-	"github.com/gameloop-go/gameloop/input"
 )
 
-// mostPending bounds the characters, clicks and drops that wait while no tick runs.
+// mostPending bounds the presses, characters and clicks that wait while no tick runs.
 const mostPending = 1024
 
-// pending is the input that frames have taken in and no tick has had. The buttons
-// keep their own.
+var modifiers = []ebiten.Key{
+	ebiten.KeyAlt, ebiten.KeyAltLeft, ebiten.KeyAltRight, ebiten.KeyControl, ebiten.KeyControlLeft, ebiten.KeyControlRight,
+	ebiten.KeyMeta, ebiten.KeyMetaLeft, ebiten.KeyMetaRight, ebiten.KeyShift, ebiten.KeyShiftLeft, ebiten.KeyShiftRight,
+}
+
+// pending is the input that frames have taken in and no tick has had.
 type pending struct {
-	reading reading // the last
+	frame FrameInput // the last
 
 	keys       tracker[ebiten.Key]
 	mouse      tracker[ebiten.MouseButton]
@@ -30,29 +30,30 @@ type pending struct {
 	clicks         []Click
 	touchStarts    []touchPoint
 	touchPlaces    []touchPoint // the last known, also of touches that have ended
-	closings       int
-	drops          []fs.FS
+
+	data []byte // scratch
 }
 
 // capture is what a game's interface keeps for itself.
 type capture struct{ pointer, keyboard bool }
 
-// take queues the last reading for the ticks.
-func (in *Input) take(captured capture) {
-	p, r := &in.pending, &in.pending.reading
-	p.keys.push(&in.Keys, r.keys, r.freshKeys, captured.keyboard)
-	if !captured.keyboard {
+// take queues what is left of the frame for the ticks.
+func (p *pending) take(captured capture) {
+	f, r := &p.frame, &p.frame.reading
+	p.keys.push(&f.Keys, captured.keyboard)
+	// Text cannot be matched to keys, and the menu's P must not be typed in the game.
+	if !captured.keyboard && !f.charsTaken && len(f.Keys.taken) == 0 {
 		p.chars = appendBounded(p.chars, r.chars...)
 	}
 
-	for _, c := range p.mouse.push(&in.Mouse, r.mouse, r.freshMouse, captured.pointer) {
+	for _, c := range p.mouse.push(&f.Mouse, captured.pointer) {
 		p.clicks = appendBounded(p.clicks, Click{Button: c.button, Down: c.down, X: r.cursor.x, Y: r.cursor.y})
 	}
-	if !captured.pointer {
+	if !captured.pointer && !f.wheelTaken {
 		p.wheelX, p.wheelY = p.wheelX+r.wheelX, p.wheelY+r.wheelY
 	}
 
-	changes := p.touches.push(&in.Touches, r.touches, nil, captured.pointer)
+	changes := p.touches.push(&f.Touches, captured.pointer)
 	for _, touch := range r.touchPoints {
 		if slices.Contains(changes, change[ebiten.TouchID]{touch.id, true}) {
 			p.touchStarts = appendBounded(p.touchStarts, touch)
@@ -61,92 +62,50 @@ func (in *Input) take(captured capture) {
 		p.touchPlaces = appendBounded(p.touchPlaces, touch)
 	}
 
-	p.pads.push(&in.Connected, r.pads, nil, false)
-	p.padButtons.push(&in.Gamepads, r.padButtons, nil, false)
-	p.rawButtons.push(&in.RawGamepads, r.rawButtons, nil, false)
-
-	if r.closing {
-		p.closings++
-	}
-	if r.droppedFiles != nil {
-		p.drops = appendBounded(p.drops, r.droppedFiles)
-	}
+	p.pads.push(&f.pads, false)
+	p.padButtons.push(&f.Gamepads, false)
+	p.rawButtons.push(&f.RawGamepads, false)
 }
 
 func appendBounded[T any](list []T, items ...T) []T {
 	return append(list, items[:min(len(items), mostPending-len(list))]...)
 }
 
-// update gives a tick all that is pending.
-func (in *Input) update(tick gameloop.Tick) {
-	p := &in.pending
-	in.Keys.Update(tick)
-	in.Mouse.Update(tick)
-	in.Touches.Update(tick)
-	in.Gamepads.Update(tick)
-	in.RawGamepads.Update(tick)
-	in.Connected.Update(tick)
+// give gives a tick all that is pending.
+func (p *pending) give(in *Input) {
+	r := &p.frame.reading
+	in.Keys.lists.set(p.keep(p.keys.tick(p.data, modifiers)))
+	in.Mouse.lists.set(p.keep(p.mouse.tick(p.data, nil)))
+	in.Touches.lists.set(p.keep(p.touches.tick(p.data, nil)))
+	in.Gamepads.lists.set(p.keep(p.padButtons.tick(p.data, nil)))
+	in.RawGamepads.lists.set(p.keep(p.rawButtons.tick(p.data, nil)))
+	in.Connected.lists.set(p.keep(p.pads.tick(p.data, nil)))
 
-	in.WheelX, in.WheelY = p.wheelX, p.wheelY
-	in.Chars, in.Clicks = append(in.Chars[:0], p.chars...), append(in.Clicks[:0], p.clicks...)
-	in.touchPoints = append(append(in.touchPoints[:0], p.touchStarts...), p.touchPlaces...)
-	in.cursor, in.analogs = p.reading.cursor, append(in.analogs[:0], p.reading.analogs...)
-	in.Closing, p.closings = p.closings > 0, max(p.closings-1, 0)
-	in.DroppedFiles = nil
-	if len(p.drops) > 0 {
-		in.DroppedFiles = p.drops[0]
-		p.drops = slices.Delete(p.drops, 0, 1)
-	}
-	in.clearEvents()
+	in.WheelX, in.WheelY, in.Chars, in.cursor = p.wheelX, p.wheelY, runesText(p.chars), r.cursor
+	p.touchStarts = append(p.touchStarts, p.touchPlaces...)
+	in.clicks.set(p.keep(appendList(p.data, p.clicks, appendClick)))
+	in.touches.set(p.keep(appendList(p.data, p.touchStarts, appendTouchPoint)))
+	in.analogs.set(p.keep(appendList(p.data, r.analogs, appendAnalog)))
+	p.clearEvents()
+}
+
+// keep keeps the storage of data for the next list.
+func (p *pending) keep(data []byte) []byte {
+	p.data = data[:0]
+	return data
 }
 
 // discard throws away what is pending, apart from the coming and going of pads.
-func (in *Input) discard() {
-	in.Keys.Discard()
-	in.Mouse.Discard()
-	in.Touches.Discard()
-	in.Gamepads.Discard()
-	in.RawGamepads.Discard()
-	in.pending.closings, in.pending.drops = 0, nil
-	in.clearEvents()
+func (p *pending) discard() {
+	p.keys.discard()
+	p.mouse.discard()
+	p.touches.discard()
+	p.padButtons.discard()
+	p.rawButtons.discard()
+	p.clearEvents()
 }
 
-func (in *Input) clearEvents() {
-	p := &in.pending
+func (p *pending) clearEvents() {
 	p.wheelX, p.wheelY, p.chars, p.clicks, p.touchStarts = 0, 0, p.chars[:0], p.clicks[:0], p.touchStarts[:0]
-	p.touchPlaces = slices.DeleteFunc(p.touchPlaces, func(touch touchPoint) bool { return !in.Touches.Down(touch.id) })
-}
-
-type change[B comparable] struct {
-	button B
-	down   bool
-}
-
-// A tracker turns the buttons that are down in each frame into changes.
-type tracker[B comparable] struct {
-	before  []B // down in the last frame
-	passed  []B // of those, the ones whose press the ticks were given
-	changes []change[B]
-}
-
-// push queues a frame's changes, and returns them. A fresh button was pressed in
-// this frame, though it may also have been down in the last. With captured, presses
-// are left out, and so in time are their releases.
-func (t *tracker[B]) push(to *input.Buttons[B], down, fresh []B, captured bool) []change[B] {
-	t.changes = t.changes[:0]
-	t.passed = slices.DeleteFunc(t.passed, func(button B) bool {
-		released := !slices.Contains(down, button) || slices.Contains(fresh, button)
-		t.changes = appendIf(released, t.changes, change[B]{button, false})
-		return released
-	})
-	for _, button := range down {
-		if !captured && (!slices.Contains(t.before, button) || slices.Contains(fresh, button)) {
-			t.passed, t.changes = append(t.passed, button), append(t.changes, change[B]{button, true})
-		}
-	}
-	for _, c := range t.changes {
-		to.PushNext(c.button, c.down)
-	}
-	t.before = append(t.before[:0], down...)
-	return t.changes
+	p.touchPlaces = slices.DeleteFunc(p.touchPlaces, func(touch touchPoint) bool { return holding(p.touches.held, touch.id) < 0 })
 }

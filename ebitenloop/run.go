@@ -12,7 +12,7 @@ import (
 )
 
 // A Game is an ebiten.Game whose Update is a tick. It may also implement
-// [FrameUpdater], [InputCapturer], ebiten.LayoutFer and ebiten.FinalScreenDrawer.
+// [MenuUpdater], [FrameUpdater], [InputCapturer], ebiten.LayoutFer and ebiten.FinalScreenDrawer.
 type Game interface {
 	// Update runs one tick. An error ends Run; ebiten.Termination ends it cleanly.
 	Update(tick gameloop.Tick, in *Input) error
@@ -25,11 +25,15 @@ type Game interface {
 	Layout(outsideWidth, outsideHeight int) (screenWidth, screenHeight int)
 }
 
-// A FrameUpdater is a Game with work to do in each frame that Ebitengine runs,
-// before the ticks and also while paused.
+// A MenuUpdater is a Game with menus or hotkeys, or that hears of its window.
+type MenuUpdater interface {
+	// UpdateMenu runs first in each of Ebitengine's frames, also in a pause or a hold.
+	UpdateMenu(frame gameloop.Frame, in *FrameInput) error
+}
+
+// A FrameUpdater is a Game with libraries that read Ebitengine's input themselves.
 type FrameUpdater interface {
-	// UpdateFrame may use package inpututil. It should animate menus by
-	// frame.RealDelta, which does not stop for a pause.
+	// UpdateFrame runs after UpdateMenu and before the ticks. Package inpututil is right here.
 	UpdateFrame(frame gameloop.Frame) error
 }
 
@@ -38,7 +42,7 @@ type FrameUpdater interface {
 type InputCapturer interface {
 	// CapturesInput is asked in each frame, after UpdateFrame. With pointer, no tick
 	// hears of this frame's clicks, new touches and scrolling; with keyboard, of its
-	// key presses and text. What was held before stays held until it is let go.
+	// key presses and text. What was held before stays held, and what is held afterwards is down.
 	CapturesInput() (pointer, keyboard bool)
 }
 

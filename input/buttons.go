@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
-	"github.com/gameloop-go/gameloop/internal/buttons"
 )
 
 // Buttons gives each tick the state of keys, mouse buttons or anything else
@@ -21,26 +20,35 @@ type Buttons[B comparable] struct {
 	Capacity int
 
 	mu      sync.Mutex
-	queue   Queue[buttons.Change[B]]
+	queue   Queue[change[B]]
 	held    []B // as of the last change queued; each has room kept for its release
 	refused []B // still held, and waiting for room
 	pushed  bool
 	dropped int64
 
-	owner[B]     // of the present tick
-	seen     []B // down at the end of the last tick, kept from a Discard to the next
-	skipped  bool
+	// Of the present tick.
+	down    []hold[B] // in the order pressed
+	changes []change[B]
+	seen    []B // down at the end of the last tick, kept from a Discard to the next
+	skipped bool
 }
 
-type owner[B comparable] = buttons.Owner[B]
-
-func (b *Buttons[B]) present() *buttons.Tick[B] { return buttons.Of(&b.owner) }
-
-func press[B comparable](button B) buttons.Change[B] {
-	return buttons.Change[B]{Button: button, Down: true}
+// A hold is a button that has been down for so many ticks.
+type hold[B comparable] struct {
+	button B
+	ticks  int
 }
 
-func release[B comparable](button B) buttons.Change[B] { return buttons.Change[B]{Button: button} }
+type change[B comparable] struct {
+	button B
+	down   bool
+}
+
+func press[B comparable](button B) change[B] {
+	return change[B]{button, true}
+}
+
+func release[B comparable](button B) change[B] { return change[B]{button, false} }
 
 // Push records that a button went down or up at a time on the loop's clock.
 // Changes keep the order of the calls, and repeats are ignored.
@@ -112,18 +120,17 @@ func without[B comparable](buttons []B, button B) []B {
 
 // Update moves on to tick. Call it once, at the start of every tick.
 func (b *Buttons[B]) Update(tick gameloop.Tick) {
-	now := b.present()
-	now.Changes = now.Changes[:0]
+	b.changes = b.changes[:0]
 	for _, button := range b.seen {
 		if !b.Down(button) {
-			now.Changes = append(now.Changes, release(button))
+			b.changes = append(b.changes, release(button))
 		}
 	}
 	b.seen, b.skipped = b.seen[:0], false
 	b.queue.reach(tick.To)
 	b.apply(tick.To)
-	for i := range now.Held {
-		now.Held[i].Ticks++
+	for i := range b.down {
+		b.down[i].ticks++
 	}
 }
 
@@ -135,20 +142,19 @@ func (b *Buttons[B]) Discard() {
 		b.seen, b.skipped = slices.AppendSeq(b.seen, b.Held()), true
 	}
 	b.apply(latest)
-	b.present().Changes = b.present().Changes[:0]
+	b.changes = b.changes[:0]
 }
 
 func (b *Buttons[B]) apply(end time.Duration) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	now := b.present()
-	take := func(c buttons.Change[B]) bool {
-		now.Changes = append(now.Changes, c)
-		if i := b.indexOf(c.Button); i >= 0 {
-			now.Held = slices.Delete(now.Held, i, i+1)
+	take := func(c change[B]) bool {
+		b.changes = append(b.changes, c)
+		if i := b.indexOf(c.button); i >= 0 {
+			b.down = slices.Delete(b.down, i, i+1)
 		}
-		if c.Down {
-			now.Held = append(now.Held, buttons.Held[B]{Button: c.Button})
+		if c.down {
+			b.down = append(b.down, hold[B]{button: c.button})
 		}
 		return true
 	}
@@ -160,7 +166,7 @@ func (b *Buttons[B]) apply(end time.Duration) {
 }
 
 func (b *Buttons[B]) indexOf(button B) int {
-	return slices.IndexFunc(b.present().Held, func(h buttons.Held[B]) bool { return h.Button == button })
+	return slices.IndexFunc(b.down, func(h hold[B]) bool { return h.button == button })
 }
 
 // Down reports whether the button is held at the end of this tick. A tap
@@ -169,12 +175,12 @@ func (b *Buttons[B]) Down(button B) bool { return b.indexOf(button) >= 0 }
 
 // Pressed reports whether the button went down in this tick.
 func (b *Buttons[B]) Pressed(button B) bool {
-	return slices.Contains(b.present().Changes, press(button))
+	return slices.Contains(b.changes, press(button))
 }
 
 // Released reports whether the button went up in this tick.
 func (b *Buttons[B]) Released(button B) bool {
-	return slices.Contains(b.present().Changes, release(button))
+	return slices.Contains(b.changes, release(button))
 }
 
 // HeldTicks returns for how many ticks the button has been down: 1 in the tick of
@@ -184,7 +190,7 @@ func (b *Buttons[B]) HeldTicks(button B) int {
 	if i < 0 {
 		return 0
 	}
-	return b.present().Held[i].Ticks
+	return b.down[i].ticks
 }
 
 // Repeated is Pressed with key repeat: while the button is held, it is true again
@@ -197,8 +203,8 @@ func (b *Buttons[B]) Repeated(button B, delay, interval int) bool {
 // Held yields the buttons that are down, in the order pressed.
 func (b *Buttons[B]) Held() iter.Seq[B] {
 	return func(yield func(B) bool) {
-		for _, h := range b.present().Held {
-			if !yield(h.Button) {
+		for _, h := range b.down {
+			if !yield(h.button) {
 				return
 			}
 		}
@@ -208,8 +214,8 @@ func (b *Buttons[B]) Held() iter.Seq[B] {
 // Changes yields every press (true) and release (false) of this tick, in order.
 func (b *Buttons[B]) Changes() iter.Seq2[B, bool] {
 	return func(yield func(B, bool) bool) {
-		for _, c := range b.present().Changes {
-			if !yield(c.Button, c.Down) {
+		for _, c := range b.changes {
+			if !yield(c.button, c.down) {
 				return
 			}
 		}

@@ -25,17 +25,25 @@ const (
 // State returns this tick's buttons as a plain value.
 func (b *Buttons[B]) State() State[B] {
 	var s State[B]
-	for _, h := range b.present().Held {
-		s.set(h.Button, downFlag)
+	for _, h := range b.down {
+		s.Hold(h.button)
 	}
-	for _, c := range b.present().Changes {
-		if c.Down {
-			s.set(c.Button, pressedFlag)
-		} else {
-			s.set(c.Button, releasedFlag)
-		}
+	for _, c := range b.changes {
+		s.Change(c.button, c.down)
 	}
 	return s
+}
+
+// Hold marks a button as down, for a State made by hand.
+func (s *State[B]) Hold(button B) { s.set(button, downFlag) }
+
+// Change marks a button as pressed or released.
+func (s *State[B]) Change(button B, down bool) {
+	if down {
+		s.set(button, pressedFlag)
+	} else {
+		s.set(button, releasedFlag)
+	}
 }
 
 func (s *State[B]) set(button B, flag uint8) {

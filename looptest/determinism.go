@@ -9,42 +9,36 @@ import (
 // rerunTicks is how far CheckDeterminism goes back: a rollback game's usual window.
 const rerunTicks = 8
 
-// A Simulation is a game whose state, of type S, can be saved and restored.
-type Simulation[S any] interface {
-	// Update runs a tick. Its input must depend only on tick.Index.
-	Update(tick gameloop.Tick)
-
-	Save() S
-	Restore(saved S)
-
-	// Checksum covers all of the state.
-	Checksum() uint64
-}
-
-// CheckDeterminism runs game for so many ticks from tick 0. Every eight ticks it goes
-// back to a save and runs them again, twice, as a replay or a rollback would. The error
-// names the first tick that comes out differently, and the likely cause.
-func CheckDeterminism[S any](game Simulation[S], rate gameloop.Rate, ticks int64) error {
+// CheckDeterminism is the sync test, which needs no network. It runs game for so many ticks from
+// tick 0, with the input that it asks for once a tick. After every tick it goes back eight and runs
+// them again, reusing its saves as a rollback would. The error names the first tick that comes out
+// differently, and the likely cause.
+func CheckDeterminism[I, S any](game gameloop.Simulation[I, S], rate gameloop.Rate, ticks int64, input func(gameloop.Tick) I) error {
 	if ticks <= 0 || rate.Tick(0).Delta == 0 {
 		return fmt.Errorf("looptest: cannot check %d ticks at a rate of %v", ticks, rate)
 	}
-	for first := int64(0); first < ticks; first += rerunTicks {
-		before, saved := game.Checksum(), game.Save()
-		after := make([]uint64, min(ticks-first, rerunTicks))
-		for i := range after {
-			game.Update(rate.Tick(first + int64(i)))
-			after[i] = game.Checksum()
-		}
+	var past [rerunTicks]struct {
+		state         S
+		in            I
+		before, after uint64
+	}
+	for index := range ticks {
+		now := &past[index%rerunTicks]
+		now.in, now.before = input(rate.Tick(index)), game.Checksum()
+		game.Save(&now.state)
+		game.Update(rate.Tick(index), now.in)
+		now.after = game.Checksum()
+
 		// The second time finds a Restore that lets the game write into the save.
+		from := max(index+1-rerunTicks, 0)
 		for range 2 {
-			game.Restore(saved)
-			if game.Checksum() != before {
-				return fmt.Errorf("looptest: the state saved before tick %d came back changed: look for a slice, map or pointer that Save or Restore shares, or for state that they leave out", first)
+			if game.Restore(&past[from%rerunTicks].state); game.Checksum() != past[from%rerunTicks].before {
+				return fmt.Errorf("looptest: the state saved before tick %d came back changed: look for a slice, map or pointer that Save or Restore shares, or for state that they leave out", from)
 			}
-			for i, want := range after {
-				game.Update(rate.Tick(first + int64(i)))
-				if game.Checksum() != want {
-					return fmt.Errorf("looptest: tick %d came out differently when run again: look for map order, or for a clock, a random source or other state that is not saved", first+int64(i))
+			for again := from; again <= index; again++ {
+				then := &past[again%rerunTicks]
+				if game.Update(rate.Tick(again), then.in); game.Checksum() != then.after {
+					return fmt.Errorf("looptest: tick %d came out differently when run again: look for map order, or for a clock, a random source or other state that is not saved", again)
 				}
 			}
 		}

@@ -1,122 +1,128 @@
 package replay
 
 import (
-	"bufio"
 	"bytes"
-	"compress/flate"
 	"encoding/binary"
 	"errors"
-	"hash/crc32"
-	"io"
+	"sort"
+
+	"github.com/gameloop-go/gameloop/internal/codec"
 )
 
-// mostBytes is the limit of a replay, compressed or not.
-const mostBytes = 128 << 20
+const (
+	mostInputBytes = 1 << 16
+	mostStateBytes = 1 << 24
 
-var errTooLong = errors.New("the replay is longer than the limit of 128 MiB, uncompressed")
+	// A block is full at so many changes, checksums or bytes of whole inputs. That is all that a
+	// seek has to read.
+	fullChanges = 256
+	fullSums    = 1024
+	fullBytes   = 1 << 16
 
-// A block is what was recorded in a second or so. Joined, the inputs of all blocks
-// are one track, and their checksums are two bytes for each tick.
+	// mostBlockBytes is more than a block can hold, packed or unpacked, beside a state.
+	mostBlockBytes = 2 * longFileScale * fullBytes
+)
+
+var errDamaged = errors.New("the file is damaged")
+
+// A block is a stretch of ticks that can be read without those before it.
 type block struct {
-	inputs, checksums []byte
-	last              bool
+	ticks  int64
+	undone int64 // ticks before it that a quick-load took back
+	last   bool
+
+	// The checksum of each tick's start, for as many as have one. That of the end of its last
+	// tick may come after the block has gone to the disk, so it belongs to the next.
+	sums []byte
+
+	// Each change of input, and then for how many ticks it stood, unless it is the last.
+	changes []byte
+
+	load []byte // what RecordLoad stored, or nothing
 }
 
-// A blockHead goes before the inputs and checksums of a block.
-type blockHead struct {
-	InputBytes, ChecksumBytes uint32
-	Last                      bool
+// A draft is a block that ticks are being added to.
+type draft struct {
+	block
+	input          []byte // the last
+	stood          int64
+	count, inBytes int // of the changes
 }
 
-// A chunkHead goes before a block's part of one DEFLATE stream. The length is there
-// twice, so that damage to it cannot pass for a file cut short. The CRC is of the
-// header's lines and every chunk so far.
-type chunkHead struct{ Length, NotLength, CRC uint32 }
-
-// A blockWriter writes each block with one call, as a chunk.
-type blockWriter struct {
-	w        io.Writer
-	crc      uint32
-	chunk    bytes.Buffer
-	deflater *flate.Writer // writes to chunk
+// reset keeps the storage.
+func (d *draft) reset() {
+	*d = draft{block: block{sums: d.sums[:0], changes: d.changes[:0]}, input: d.input[:0]}
 }
 
-func newBlockWriter(w io.Writer, lines []byte) *blockWriter {
-	b := &blockWriter{w: w, crc: crc32.ChecksumIEEE(lines)}
-	b.deflater, _ = flate.NewWriter(&b.chunk, flate.DefaultCompression) // The level is valid.
-	return b
+// full is asked with a scale of 1, except for a very long file of version 1.
+func (d *draft) full(scale int) bool {
+	return d.count >= scale*fullChanges || len(d.sums) >= scale*2*fullSums || d.inBytes >= scale*fullBytes
 }
 
-func (w *blockWriter) write(b block) error {
-	// Writing to memory cannot fail.
-	w.chunk.Reset()
-	_ = binary.Write(w.deflater, binary.LittleEndian, blockHead{uint32(len(b.inputs)), uint32(len(b.checksums)), b.last})
-	_, _ = w.deflater.Write(b.inputs)
-	_, _ = w.deflater.Write(b.checksums)
-	_ = w.deflater.Flush()
-
-	length := uint32(w.chunk.Len())
-	w.crc = crc32.Update(w.crc, crc32.IEEETable, w.chunk.Bytes())
-	head, _ := binary.Append(nil, binary.LittleEndian, chunkHead{length, ^length, w.crc})
-	_, err := w.w.Write(append(head, w.chunk.Bytes()...))
-	return err
-}
-
-// readBlocks joins the blocks that follow the header's lines, as far as they are whole.
-func readBlocks(r *bufio.Reader, lines []byte) (all block, err error) {
-	stream, err := readChunks(r, crc32.ChecksumIEEE(lines))
-	if err != nil {
-		return all, err
+// add adds so many ticks of one input.
+func (d *draft) add(input []byte, ticks int64) {
+	if d.ticks == 0 || !bytes.Equal(input, d.input) {
+		if d.ticks > 0 {
+			d.changes = binary.AppendUvarint(d.changes, uint64(d.stood))
+		}
+		d.changes = codec.AppendChange(d.changes, d.input, input)
+		d.input, d.stood, d.count, d.inBytes = append(d.input[:0], input...), 0, d.count+1, d.inBytes+len(input)
 	}
-	inflater := flate.NewReader(stream)
-	var inputs, checksums bytes.Buffer
-	for !all.last {
-		var head blockHead
-		if err := binary.Read(inflater, binary.LittleEndian, &head); errors.Is(err, io.ErrUnexpectedEOF) {
-			break // The recorder was not closed.
-		} else if err != nil {
-			return all, errDamaged
-		}
-		if int64(inputs.Len()+checksums.Len())+int64(head.InputBytes)+int64(head.ChecksumBytes) > mostBytes {
-			return all, errTooLong
-		}
-		_, inputErr := io.CopyN(&inputs, inflater, int64(head.InputBytes))
-		_, checksumErr := io.CopyN(&checksums, inflater, int64(head.ChecksumBytes))
-		// Only the last block may be empty, or endless empty ones could keep a reader busy.
-		if inputErr != nil || checksumErr != nil || head == (blockHead{}) {
-			return all, errDamaged
-		}
-		all = block{inputs.Bytes(), checksums.Bytes(), head.Last}
-	}
-	return all, nil
+	d.ticks, d.stood = d.ticks+ticks, d.stood+ticks
 }
 
-// readChunks returns the stream that the whole chunks hold.
-func readChunks(r io.Reader, crc uint32) (*bytes.Buffer, error) {
-	data, err := io.ReadAll(io.LimitReader(r, mostBytes+1))
-	if err != nil {
-		return nil, err
+// sum sets the checksum of the start of the next tick.
+func (d *draft) sum(folded uint16) {
+	for int64(len(d.sums)) < 2*d.ticks {
+		d.sums = append(d.sums, 0, 0)
 	}
-	if len(data) > mostBytes {
-		return nil, errTooLong
-	}
-	// A crash can leave zeros at the end of a file. A chunk ends in 0xff.
-	data = bytes.TrimRight(data, "\x00")
-	stream := new(bytes.Buffer)
-	for {
-		var head chunkHead
-		n, err := binary.Decode(data, binary.LittleEndian, &head)
-		if err == nil && head.Length != ^head.NotLength {
-			return nil, errDamaged
-		}
-		if err != nil || int64(head.Length) > int64(len(data)-n) {
-			return stream, nil //nolint:nilerr // The file ends here.
-		}
-		chunk := data[n:][:head.Length]
-		if crc = crc32.Update(crc, crc32.IEEETable, chunk); crc != head.CRC {
-			return nil, errDamaged
-		}
-		stream.Write(chunk)
-		data = data[n+len(chunk):]
-	}
+	d.sums = binary.LittleEndian.AppendUint16(d.sums, folded)
 }
+
+// fold makes a checksum two bytes, and never zero, which stands for none.
+func fold(checksum uint64) uint16 {
+	const golden = 0x9e3779b97f4a7c15 // Multiplying by it stirs every bit into the top ones.
+	return max(uint16((checksum^checksum>>32)*golden>>48), 1)
+}
+
+// inputs are those of a block, each whole.
+type inputs struct {
+	data []byte
+	runs []run
+}
+
+// A run is an input that stands from a tick of its block on.
+type run struct {
+	from       int64
+	start, end int // in inputs.data
+}
+
+func (in *inputs) unpack(b *block) error {
+	in.data, in.runs = in.data[:0], in.runs[:0]
+	var last run
+	for rest := b.changes; b.ticks > 0; {
+		var ok bool
+		start := len(in.data)
+		in.data, rest, ok = codec.ApplyChange(in.data, in.data[last.start:], rest, mostInputBytes)
+		if !ok || len(in.data) > mostBlockBytes || len(in.runs) > longFileScale*fullChanges {
+			return errDamaged
+		}
+		last.start, last.end = start, len(in.data)
+		if in.runs = append(in.runs, last); len(rest) == 0 {
+			break
+		}
+		stood, width := binary.Uvarint(rest)
+		if stood == 0 || stood >= uint64(b.ticks-last.from) {
+			return errDamaged
+		}
+		last.from, rest = last.from+int64(stood), rest[width:]
+	}
+	return nil
+}
+
+// runAt returns the number of the run that has a tick of the block.
+func (in *inputs) runAt(tick int64) int {
+	return sort.Search(len(in.runs), func(i int) bool { return in.runs[i].from > tick }) - 1
+}
+
+func (in *inputs) bytes(run int) []byte { return in.data[in.runs[run].start:in.runs[run].end] }

@@ -15,7 +15,7 @@ import (
 
 const (
 	magic   = "gameloop replay "
-	version = 1
+	version = 2
 
 	mostHeaderBytes = 1 << 20
 )
@@ -53,8 +53,16 @@ func (h *Header) check() error {
 	return nil
 }
 
+// A fileHeader is the second line of a file.
+type fileHeader struct {
+	Header
+	Layout []string `json:"layout"` // of the input's type
+
+	version int
+}
+
 // encode returns the two lines of text that a file begins with.
-func (h *Header) encode() ([]byte, error) {
+func (h *fileHeader) encode() ([]byte, error) {
 	if err := h.check(); err != nil {
 		return nil, err
 	}
@@ -75,7 +83,7 @@ var (
 )
 
 // readHeader also returns the lines that it read. The buffer of r holds mostHeaderBytes.
-func readHeader(r *bufio.Reader) (h Header, lines []byte, err error) {
+func readHeader(r *bufio.Reader) (h fileHeader, lines []byte, err error) {
 	if start, err := r.Peek(len(magic)); err != nil && !errors.Is(err, io.EOF) {
 		return h, nil, err
 	} else if string(start) != magic {
@@ -85,11 +93,12 @@ func readHeader(r *bufio.Reader) (h Header, lines []byte, err error) {
 	if err != nil {
 		return h, nil, err
 	}
-	if found := first[len(magic) : len(first)-1]; string(found) != strconv.Itoa(version) {
+	found := first[len(magic) : len(first)-1]
+	if h.version, _ = strconv.Atoi(string(found)); h.version < 1 || h.version > version {
 		if bytes.HasSuffix(found, []byte("\r")) {
 			return h, nil, errors.New("the file is damaged: its line endings have been converted, as if it were text")
 		}
-		return h, nil, fmt.Errorf("the file has format version %.16q, and this release reads version %d", found, version)
+		return h, nil, fmt.Errorf("the file has format version %.16q, and this release reads versions up to %d", found, version)
 	}
 	second, err := readLine(r)
 	if err != nil {

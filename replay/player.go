@@ -2,7 +2,6 @@ package replay
 
 import (
 	"bufio"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"iter"
@@ -11,20 +10,27 @@ import (
 	"runtime"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/codec"
+)
+
+// Opening tries inputs until their bytes, each with a few more for the call, make checkedAtOpening.
+// That is an hour in which every tick differs, and keeps any file quick to open.
+const (
+	checkedAtOpening = 32 << 20
+	costOfInput      = 100
+	costOfBlock      = 1000
 )
 
 // A Player gives ticks the input that was recorded for them. It is for one goroutine.
 type Player[I any] struct {
-	header   Header
-	recorded block
-	ticks    int64
-	codec    *codec[I]
+	header Header
+	tape   tape
+	decode func([]byte, *I) error
+	input  I
+	place  place // of input
+	err    error
 
-	// The input of the tick before next, and the track after that.
-	next  int64
-	track track
-	rest  []byte
-	input I
+	scrubbed bool
 }
 
 // Open reads the replay at path.
@@ -41,8 +47,9 @@ func Open[I any](path string) (*Player[I], error) {
 	return p, nil
 }
 
-// NewPlayer reads a replay from r. It reads and checks all of it, so playing cannot
-// fail. A replay that was cut short is no error: see [Player.Warnings].
+// NewPlayer reads a replay from r, and keeps it in memory, compressed. Damage is an error, and so is
+// another type of input, though I may have gained fields. A replay that was cut short is no error:
+// see [Player.Warnings].
 func NewPlayer[I any](r io.Reader) (*Player[I], error) {
 	p, err := read[I](r)
 	if err != nil {
@@ -51,91 +58,113 @@ func NewPlayer[I any](r io.Reader) (*Player[I], error) {
 	return p, nil
 }
 
-func read[I any](r io.Reader) (_ *Player[I], err error) {
-	p, buffered := new(Player[I]), bufio.NewReaderSize(r, mostHeaderBytes)
-	if p.codec, err = newCodec[I](); err != nil {
+func read[I any](r io.Reader) (*Player[I], error) {
+	buffered := bufio.NewReaderSize(r, mostHeaderBytes)
+	header, lines, err := readHeader(buffered)
+	if err != nil {
 		return nil, err
 	}
-	var lines []byte
-	if p.header, lines, err = readHeader(buffered); err != nil {
-		return nil, err
-	}
-	if p.recorded, err = readBlocks(buffered, lines); err != nil {
-		return nil, err
-	}
-	for p.rewind(); len(p.rest) > 0; p.ticks++ {
-		if err := p.checkNext(); err != nil {
-			return nil, err
+	p := &Player[I]{header: header.Header, decode: decodeVersion1[I]}
+	readTape := p.tape.readVersion1
+	if header.version > 1 {
+		coder, err := codec.ForLayout[I]("input", mostInputBytes, header.Layout)
+		if err != nil {
+			return nil, fmt.Errorf("the input is of another type: %w", err)
 		}
+		p.decode, readTape = coder.Decode, p.tape.read
 	}
-	if p.ticks == 0 && !p.recorded.last {
+	if err := readTape(buffered, lines); err != nil {
+		return nil, err
+	}
+	if p.tape.ticks == 0 && !p.tape.whole {
 		return nil, errCutHeader
 	}
-	p.rewind()
-	return p, nil
+	return p, p.tryInputs()
 }
 
-// checkNext makes sure that the next input on the track can be played.
-func (p *Player[I]) checkNext() (err error) {
-	var changed bool
-	if p.rest, changed, err = p.track.next(p.rest); err != nil || !changed && p.ticks > 0 {
-		return err
-	}
-	if err := p.codec.decode(p.track.last, &p.input); err != nil {
-		return fmt.Errorf("the input of tick %d is not of type %v: %.200q", p.EndTick(), reflect.TypeFor[I](), err.Error())
+func (p *Player[I]) tryInputs() error {
+	for i, cost := 0, 0; i < len(p.tape.spans) && cost < checkedAtOpening; i++ {
+		if err := p.tape.unpack(i); err != nil {
+			return err
+		}
+		inputs := &p.tape.inputs
+		for run := range inputs.runs {
+			if err := p.decodeAt(p.tape.spans[i].from+inputs.runs[run].from, inputs.bytes(run)); err != nil {
+				return err
+			}
+		}
+		cost += costOfBlock + len(p.tape.sums) + len(inputs.data) + costOfInput*len(inputs.runs)
 	}
 	return nil
 }
 
-func (p *Player[I]) rewind() {
-	p.next, p.rest, p.track.last = p.header.FirstTick, p.recorded.inputs, p.track.last[:0]
+func (p *Player[I]) decodeAt(at int64, data []byte) error {
+	if err := p.decode(data, &p.input); err != nil {
+		return fmt.Errorf("the input of tick %d is not of type %v: %.200q", p.header.FirstTick+at, reflect.TypeFor[I](), err.Error())
+	}
+	return nil
 }
 
 // Header returns what the replay says of itself. To play it on a loop, give that its
 // Rate, and seek to its FirstTick.
 func (p *Player[I]) Header() Header { return p.header }
 
-// EndTick returns the index of the tick after the last.
-func (p *Player[I]) EndTick() int64 { return p.header.FirstTick + p.ticks }
+// EndTick returns the index of the tick after the last. A replay's ticks count on through any
+// [RecordLoad].
+func (p *Player[I]) EndTick() int64 { return p.header.FirstTick + p.tape.ticks }
 
-// Warnings say if the file was cut short, or was recorded on another architecture.
+// Warnings say if the file was cut short, was recorded on another architecture, or needs a [Scrubber].
 func (p *Player[I]) Warnings() (warnings []string) {
-	if !p.recorded.last {
+	if !p.tape.whole {
 		warnings = append(warnings, fmt.Sprintf("the replay was cut short, as by a crash or an error, and ends after tick %d", p.EndTick()-1))
 	}
 	if p.header.Arch != runtime.GOARCH {
 		warnings = append(warnings, fmt.Sprintf("the replay is from %.32q, and floating point may differ on %s", p.header.Arch, runtime.GOARCH))
 	}
+	if len(p.tape.loads) > 0 && !p.scrubbed {
+		warnings = append(warnings, fmt.Sprintf("the game loaded a state before tick %d, which only a Scrubber plays", p.header.FirstTick+p.tape.loads[0].at))
+	}
 	return warnings
 }
 
-// Input returns the input of a tick, or nil if the replay does not have that tick. It
-// is good until the next call, and must not be changed. Going back reads from the start.
+func (p *Player[I]) has(tick gameloop.Tick) bool {
+	return tick.Index >= p.header.FirstTick && tick.Index < p.EndTick()
+}
+
+// Input returns the input of a tick, or nil if the replay does not have that tick or [Player.Err] is
+// set. It is good until the next call, and must not be changed. Ticks may be asked for in any order.
 func (p *Player[I]) Input(tick gameloop.Tick) *I {
-	if tick.Index < p.header.FirstTick || tick.Index >= p.EndTick() {
+	if !p.has(tick) || p.err != nil {
 		return nil
 	}
-	if tick.Index < p.next-1 {
-		p.rewind()
+	at := tick.Index - p.header.FirstTick
+	data, place, err := p.tape.input(at)
+	if err == nil && place != p.place {
+		p.place, err = place, p.decodeAt(at, data)
 	}
-	// All of this succeeded when the replay was read.
-	stale := p.next == p.header.FirstTick
-	for ; p.next <= tick.Index; p.next++ {
-		var changed bool
-		p.rest, changed, _ = p.track.next(p.rest)
-		stale = stale || changed
-	}
-	if stale {
-		_ = p.codec.decode(p.track.last, &p.input)
+	if p.fail(err) != nil {
+		return nil
 	}
 	return &p.input
 }
 
+func (p *Player[I]) fail(err error) error {
+	if err != nil {
+		p.err = fmt.Errorf("replay: %w", err)
+	}
+	return p.err
+}
+
+// Err says why a replay ended early. Opening finds any damage, but tries only an hour or so of
+// the inputs, so this is for a longer file that was forged, or that a type's own methods misread.
+func (p *Player[I]) Err() error { return p.err }
+
 // Ticks yields every tick with its input, for playing at full speed with no loop.
 func (p *Player[I]) Ticks() iter.Seq2[gameloop.Tick, *I] {
 	return func(yield func(gameloop.Tick, *I) bool) {
-		for index := p.header.FirstTick; index < p.EndTick(); index++ {
-			if tick := p.header.Rate.Tick(index); !yield(tick, p.Input(tick)) {
+		for index := p.header.FirstTick; ; index++ {
+			tick := p.header.Rate.Tick(index)
+			if in := p.Input(tick); in == nil || !yield(tick, in) {
 				return
 			}
 		}
@@ -146,12 +175,16 @@ func (p *Player[I]) Ticks() iter.Seq2[gameloop.Tick, *I] {
 // there is one. The error names the tick. Only 16 bits are kept, so once in 65,536
 // times a divergence is first seen in the tick after.
 func (p *Player[I]) Check(tick gameloop.Tick, checksum uint64) error {
-	if tick.Index < p.header.FirstTick || tick.Index-p.header.FirstTick >= int64(len(p.recorded.checksums)/2) {
+	if !p.has(tick) {
 		return nil
 	}
-	recorded := binary.LittleEndian.Uint16(p.recorded.checksums[2*(tick.Index-p.header.FirstTick):])
-	if recorded == 0 || recorded == fold(checksum) {
-		return nil
+	recorded, err := p.tape.sumAfter(tick.Index - p.header.FirstTick)
+	if err != nil || recorded == 0 || recorded == fold(checksum) {
+		return p.fail(err)
 	}
-	return fmt.Errorf("replay: the game diverges from the recording at tick %d", tick.Index)
+	var hint string
+	if p.tape.undone {
+		hint = "; if it had gone back to a state other than this run's, that needs RecordLoad"
+	}
+	return fmt.Errorf("replay: the game diverges from the recording at tick %d%s", tick.Index, hint)
 }

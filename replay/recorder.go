@@ -2,7 +2,7 @@ package replay
 
 import (
 	"cmp"
-	"encoding/binary"
+	"compress/flate"
 	"errors"
 	"fmt"
 	"io"
@@ -12,22 +12,19 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/codec"
 )
 
 const (
-	// writeEvery is the most that a crash loses. Each write costs about 40 bytes.
+	// writeEvery is the most that a crash loses.
 	writeEvery = time.Second
 
-	// bufferBytes holds several seconds of the usual input. A stalled disk makes it grow.
+	// bufferBytes holds several seconds of the usual input. A stalled disk makes it grow, to mostWaiting.
 	bufferBytes = 1 << 16
-
-	// A recorder stops at mostRecorded, so that what it wrote can be read however
-	// badly it compressed. Each block counts for blockOverhead more than its content.
-	mostRecorded  = mostBytes - 1<<20
-	blockOverhead = 40
+	mostWaiting = 256 << 20
 )
 
-// A Recorder records the input of consecutive ticks. One goroutine calls Record and
+// A Recorder records the input of ticks. One goroutine calls Record and
 // RecordChecksum, which never wait for the disk; any may call the rest. A nil Recorder does
 // nothing, so a game need not ask whether it is recording.
 type Recorder[I any] struct {
@@ -38,15 +35,27 @@ type Recorder[I any] struct {
 	finish sync.Once
 
 	mu      sync.Mutex
-	codec   *codec[I]
-	track   track
-	ticks   int64 // recorded
-	summed  int64 // ticks with a checksum, or a blank in its place
-	size    int   // of the blocks that have been taken for writing
-	pending block
+	codec   *codec.Codec[I]
+	input   []byte
+	next    int64 // the tick that is expected
+	floor   int64 // the earliest that a seek may go back to
+	ticks   int64 // on the tape
+	summed  bool  // the last tick has its checksum
+	loaded  *load // since the last tick
+	draft   draft
+	waiting queue
 	closed  bool
 	err     error
 }
+
+// A queue is the blocks that wait for the disk.
+type queue struct {
+	blocks []block
+	data   []byte // that they point to
+	loads  int    // the bytes of their states
+}
+
+func newQueue() queue { return queue{blocks: make([]block, 0, 64), data: make([]byte, 0, bufferBytes)} }
 
 // Create records to a new file at path, replacing any that is there.
 func Create[I any](path string, header Header) (*Recorder[I], error) {
@@ -78,27 +87,36 @@ func NewRecorder[I any](w io.Writer, header Header) (*Recorder[I], error) {
 
 func prepare[I any](header Header) (*Recorder[I], []byte, error) {
 	header.Rate, header.Arch = cmp.Or(header.Rate, gameloop.Hz(60)), runtime.GOARCH
-	lines, headerErr := header.encode()
-	codec, codecErr := newCodec[I]()
-	if err := errors.Join(headerErr, codecErr); err != nil {
+	coder, err := codec.New[I]("input", mostInputBytes)
+	if err != nil {
+		return nil, nil, fmt.Errorf("replay: %w", err)
+	}
+	lines, err := (&fileHeader{Header: header, Layout: coder.Layout()}).encode()
+	if err != nil {
 		return nil, nil, fmt.Errorf("replay: %w", err)
 	}
 	return &Recorder[I]{
-		header: header, codec: codec, pending: newBlock(), stop: make(chan struct{}), done: make(chan struct{}),
+		header: header, codec: coder, next: header.FirstTick, floor: header.FirstTick, summed: true, waiting: newQueue(),
+		draft: draft{block: block{sums: make([]byte, 0, 4*fullSums), changes: make([]byte, 0, bufferBytes)}},
+		stop:  make(chan struct{}), done: make(chan struct{}),
 	}, lines, nil
 }
 
-func newBlock() block {
-	return block{inputs: make([]byte, 0, bufferBytes), checksums: make([]byte, 0, bufferBytes/16)}
-}
-
-// Record records the input of a tick. Call it first in the tick, so that a replay has
-// the tick that crashes. Once a tick cannot be recorded, as after a seek or a change
-// of rate, the replay ends before it, and this and every later call returns the error.
+// Record records the input of a tick, which will play back equal or is refused here. Call it first
+// in the tick, so that a replay has the tick that crashes.
+//
+// A tick that has been recorded before is taken for a quick-load of the state that this run had there,
+// and the ticks from there on are replaced. For any other jump, call [RecordLoad] first. Once a tick
+// cannot be recorded, the replay ends before it, and this and every later call returns the error.
 func (r *Recorder[I]) Record(tick gameloop.Tick, in *I) error {
 	if r == nil {
 		return nil
 	}
+	return r.attempt(func() error { return r.record(tick, in) })
+}
+
+// attempt runs a step of recording under the lock, and ends the replay if that fails.
+func (r *Recorder[I]) attempt(step func() error) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.err != nil {
@@ -107,35 +125,66 @@ func (r *Recorder[I]) Record(tick gameloop.Tick, in *I) error {
 	if r.closed {
 		return errors.New("replay: the recorder is closed")
 	}
-	if err := r.record(tick, in); err != nil {
-		r.err = fmt.Errorf("replay: recording stopped at tick %d: %w", tick.Index, err)
+	if err := step(); err != nil {
+		r.err = fmt.Errorf("replay: recording stopped at tick %d: %w", r.next, err)
 	}
 	return r.err
 }
 
-func (r *Recorder[I]) record(tick gameloop.Tick, in *I) error {
-	want := r.header.Rate.Tick(r.header.FirstTick + r.ticks)
+func (r *Recorder[I]) record(tick gameloop.Tick, in *I) (err error) {
 	tick.From, tick.To = 0, 0
 	switch {
-	case tick.Index != want.Index:
-		return fmt.Errorf("tick %d was expected", want.Index)
-	case tick != want:
+	case r.loaded == nil && (tick.Index > r.next || tick.Index < r.floor):
+		return fmt.Errorf("tick %d was expected, not %d; after loading a state, call RecordLoad", r.next, tick.Index)
+	case tick != r.header.Rate.Tick(tick.Index):
 		return fmt.Errorf("it is not that of a loop with a fixed rate of %v; check Header.Rate, or after a change of rate, call SeekTick", r.header.Rate)
 	case in == nil:
 		return errors.New("the input is nil")
+	case r.ticks == mostTicks:
+		return fmt.Errorf("the limit is %d ticks", int64(mostTicks))
+	case len(r.waiting.data)+r.waiting.loads > mostWaiting:
+		return errors.New("256 MiB are waiting to be written")
 	}
-	data, err := r.codec.encode(in)
-	switch {
-	case err != nil:
+	if r.input, err = r.codec.Append(r.input[:0], in); err != nil {
 		return err
-	case len(data) > mostInputBytes:
-		return fmt.Errorf("its input takes %d bytes, and the limit is %d", len(data), mostInputBytes)
-	case int64(r.size+len(r.pending.inputs)+len(data))+2*r.ticks > mostRecorded:
-		return errTooLong
 	}
-	r.pending.inputs = r.track.appendTo(r.pending.inputs, data)
-	r.ticks++
+	if r.loaded != nil || tick.Index != r.next || r.draft.full(1) {
+		if err := r.beginBlock(tick.Index); err != nil {
+			return err
+		}
+	}
+	r.draft.add(r.input, 1)
+	r.next, r.ticks, r.summed = tick.Index+1, r.ticks+1, false
 	return nil
+}
+
+// beginBlock starts a block at a tick, and notes how the game came there.
+func (r *Recorder[I]) beginBlock(index int64) error {
+	r.seal()
+	if r.loaded == nil {
+		r.draft.undone = r.next - index
+		r.ticks -= r.draft.undone
+		return nil
+	}
+	r.loaded.NextTick = index
+	stored, err := r.loaded.encode()
+	if err == nil {
+		r.draft.load, r.loaded, r.floor = stored, nil, index
+	}
+	return err
+}
+
+// seal puts the draft in the queue, unless it is empty.
+func (r *Recorder[I]) seal() {
+	b, q := r.draft.block, &r.waiting
+	if b.ticks == 0 && len(b.sums) == 0 && !b.last {
+		return
+	}
+	q.data = append(append(q.data, b.sums...), b.changes...)
+	both := q.data[len(q.data)-len(b.sums)-len(b.changes):]
+	b.sums, b.changes = both[:len(b.sums)], both[len(b.sums):]
+	q.blocks, q.loads = append(q.blocks, b), q.loads+len(b.load)
+	r.draft.reset()
 }
 
 // RecordChecksum records a checksum of the game's state after the last tick recorded, for
@@ -146,21 +195,23 @@ func (r *Recorder[I]) RecordChecksum(checksum uint64) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for ; r.err == nil && r.summed < r.ticks; r.summed++ {
-		var folded uint16
-		if r.summed == r.ticks-1 {
-			folded = fold(checksum)
-		}
-		r.pending.checksums = binary.LittleEndian.AppendUint16(r.pending.checksums, folded)
+	if r.summed || r.err != nil || r.loaded != nil {
+		return
 	}
+	if r.draft.ticks > fullSums { // The ticks since the last checksum would each take a blank.
+		r.seal()
+	}
+	r.summed = true
+	r.draft.sum(fold(checksum))
 }
 
-// write swaps blocks with the game, so that the lock is never held over I/O.
+// write swaps queues with the game, so that the lock is never held over I/O.
 func (r *Recorder[I]) write(w io.Writer, lines []byte) {
 	defer close(r.done)
 	ticker := time.NewTicker(writeEvery)
 	defer ticker.Stop()
-	blocks, taken := newBlockWriter(w, lines), newBlock()
+	var out []byte
+	chunks, packer, taken := newChain(lines), newPacker(flate.DefaultCompression), newQueue()
 	_, err := w.Write(lines)
 	for stopped := false; err == nil && !stopped; {
 		select {
@@ -168,20 +219,24 @@ func (r *Recorder[I]) write(w io.Writer, lines []byte) {
 		case <-r.stop:
 			stopped = true
 		}
-		taken = r.swap(taken)
-		if taken.last || len(taken.inputs) > 0 || len(taken.checksums) > 0 {
-			err = blocks.write(taken)
+		taken = r.swap(taken, stopped)
+		for i := 0; i < len(taken.blocks) && err == nil; i++ {
+			if out, err = chunks.appendChunk(out[:0], packer.pack(&taken.blocks[i])); err == nil {
+				_, err = w.Write(out)
+			}
 		}
 	}
 	r.fail(err)
 }
 
-func (r *Recorder[I]) swap(spare block) block {
+func (r *Recorder[I]) swap(spare queue, stopped bool) queue {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	taken := r.pending
-	r.pending = block{spare.inputs[:0], spare.checksums[:0], false}
-	r.size += len(taken.inputs) + blockOverhead
+	r.draft.last = stopped && r.err == nil // Without that mark, a player warns.
+	r.seal()
+	taken := r.waiting
+	clear(spare.blocks)
+	r.waiting = queue{blocks: spare.blocks[:0], data: spare.data[:0]}
 	return taken
 }
 
@@ -201,7 +256,7 @@ func (r *Recorder[I]) Close() error {
 	}
 	r.finish.Do(func() {
 		r.mu.Lock()
-		r.closed, r.pending.last = true, r.err == nil // Without that mark, a player warns.
+		r.closed = true
 		r.mu.Unlock()
 		close(r.stop)
 		<-r.done

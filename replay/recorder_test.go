@@ -3,7 +3,6 @@ package replay
 import (
 	"errors"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
-	"github.com/gameloop-go/gameloop/input"
 	"github.com/gameloop-go/gameloop/internal/scratch"
 )
 
@@ -21,31 +19,29 @@ func refusal[I any]() error {
 	return errors.Join(err, r.Close())
 }
 
-func TestTypesThatWouldLoseInputAreRefused(t *testing.T) {
-	type tree struct{ Kids []tree }
-	type hidden struct{ jump bool } //nolint:unused // Only its type is looked at.
-	wantError(t, refusal[hidden](), "field jump")
-	wantError(t, refusal[map[string][]*hidden](), "field jump")
-	wantError(t, refusal[struct{ Keys input.Buttons[int] }](), "not exported")
-	type left struct{ X int }
-	type right struct{ X int }
-	wantError(t, refusal[struct {
-		left
-		right
-	}](), "give that field a name")
-	wantError(t, refusal[struct {
-		time.Time
-		Fire bool
-	}](), "give that field a name")
-	wantError(t, refusal[struct{ Event error }](), "interface")
+func TestATypeThatCannotComeBackIsRefusedAtOnce(t *testing.T) {
+	wantError(t, refusal[struct{ Event error }](), "input.Event: the interface")
 	check(t, refusal[struct {
-		tree
-		At    time.Time
-		Rate  gameloop.Rate
-		Cache hidden `json:"-"`
+		Event error `json:"-"`
 	}]())
-	_, err := NewPlayer[hidden](forge())
-	wantError(t, err, "field jump")
+}
+
+func TestRecordingAllocatesNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, next := must(NewRecorder[controls](io.Discard, Header{})), int64(0)
+		synctest.Wait()
+		allocations := testing.AllocsPerRun(1, func() {
+			for range 1000 {
+				in := controls{Aim: float64(next / 2)}
+				_ = r.Record(gameloop.Hz(60).Tick(next), &in)
+				r.RecordChecksum(1)
+				next++
+			}
+		})
+		if err := r.Close(); err != nil || allocations > 0 {
+			t.Errorf("%v allocations, %v", allocations, err)
+		}
+	})
 }
 
 func TestABadHeaderLeavesTheFileAlone(t *testing.T) {
@@ -69,6 +65,10 @@ func TestABadHeaderLeavesTheFileAlone(t *testing.T) {
 }
 
 func TestATickThatCannotBeRecordedEndsTheReplayLoudly(t *testing.T) {
+	synctest.Test(t, testRefusedTicks)
+}
+
+func testRefusedTicks(t *testing.T) {
 	second := gameloop.Hz(60).Tick(1)
 	for want, c := range map[string]struct {
 		tick gameloop.Tick
@@ -77,18 +77,21 @@ func TestATickThatCannotBeRecordedEndsTheReplayLoudly(t *testing.T) {
 		"tick 1 was expected": {gameloop.Hz(60).Tick(2), &controls{}},
 		"fixed rate of 60":    {gameloop.Hz(50).Tick(1), &controls{}},
 		"nil":                 {second, nil},
-		"NaN":                 {second, &controls{Aim: math.NaN()}},
 		"limit is 65536":      {second, &controls{Chat: strings.Repeat("x", 1<<16)}},
-		"128 MiB":             {second, &controls{}},
+		"256 MiB":             {second, &controls{}},
+		"4294967296 ticks":    {second, &controls{}},
 	} {
 		path := scratch.File(t, "replay")
 		r := must(Create[controls](path, Header{}))
 		check(t, r.Record(gameloop.Hz(60).Tick(0), &controls{}))
-		if want == "128 MiB" {
-			r.mu.Lock()
-			r.size = mostRecorded
-			r.mu.Unlock()
+		r.mu.Lock()
+		switch want {
+		case "256 MiB":
+			r.waiting.loads = mostWaiting + 1
+		case "4294967296 ticks":
+			r.ticks = mostTicks
 		}
+		r.mu.Unlock()
 		wantError(t, r.Record(c.tick, c.in), want)
 		r.RecordChecksum(1) // Of a state that the replay does not reach.
 		wantError(t, r.Record(second, &controls{}), want)
@@ -130,5 +133,5 @@ func TestAFailedWriteIsReportedByTheNextTick(t *testing.T) {
 func TestANilRecorderDoesNothing(t *testing.T) {
 	var none *Recorder[int]
 	none.RecordChecksum(1)
-	check(t, errors.Join(none.Record(gameloop.Tick{}, nil), none.Close()))
+	check(t, errors.Join(none.Record(gameloop.Tick{}, nil), RecordLoad(none, new(0)), none.Close()))
 }

@@ -2,12 +2,16 @@ package replay
 
 import (
 	"bytes"
+	"compress/flate"
+	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"math/rand/v2"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -16,6 +20,7 @@ import (
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/input"
+	"github.com/gameloop-go/gameloop/internal/codec"
 	"github.com/gameloop-go/gameloop/internal/scratch"
 	"github.com/gameloop-go/gameloop/looptest"
 )
@@ -172,8 +177,17 @@ func TestAnHourOfKeysIsUnderAMegabyte(t *testing.T) {
 	}
 }
 
-func TestVersion1Opens(t *testing.T) {
-	p := must(Open[controls]("testdata/version1.replay"))
+func TestEveryVersionOpens(t *testing.T) {
+	for v := 1; v <= version; v++ {
+		opensWhole(t, must(Open[controls](fmt.Sprintf("testdata/version%d.replay", v))))
+	}
+}
+
+func opensWhole(t *testing.T, p *Player[controls]) {
+	t.Helper()
+	if p.Check(ntsc.Tick(1000), 1) == nil || p.Check(ntsc.Tick(1598), 1) == nil {
+		t.Error("a checksum is missing")
+	}
 	_, want := play(t, ntsc, 10*time.Second)
 	if playAll(t, p) != want || p.EndTick() != 1599 {
 		t.Errorf("it differs, or ends at %d", p.EndTick())
@@ -228,14 +242,34 @@ func (e endless) Read(p []byte) (int, error) {
 
 const plainLines = "gameloop replay 1\n{}\n"
 
-// forge returns a file whose CRCs are right, whatever it holds.
-func forge(blocks ...block) *bytes.Buffer {
-	file := bytes.NewBufferString(plainLines)
-	w := newBlockWriter(file, []byte(plainLines))
-	for _, b := range blocks {
-		_ = w.write(b)
+// chained returns a file whose CRCs are right, whatever it holds.
+func chained(lines string, chunks ...[]byte) *bytes.Reader {
+	file, c := []byte(lines), newChain([]byte(lines))
+	for _, data := range chunks {
+		file = must(c.appendChunk(file, data))
 	}
-	return file
+	return bytes.NewReader(file)
+}
+
+func forge[I any](blocks ...block) *bytes.Reader {
+	var chunks [][]byte
+	packer := newPacker(flate.BestSpeed)
+	for _, b := range blocks {
+		chunks = append(chunks, bytes.Clone(packer.pack(&b)))
+	}
+	header := fileHeader{Header: Header{Arch: "z80"}, Layout: must(codec.New[I]("input", 1)).Layout()}
+	return chained(string(must(header.encode())), chunks...)
+}
+
+func forgeVersion1(inputs, sums []byte) *bytes.Reader {
+	var stream bytes.Buffer
+	w := must(flate.NewWriter(&stream, flate.BestSpeed))
+	head := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, uint32(len(inputs))), uint32(len(sums)))
+	for _, part := range [][]byte{append(head, 1), inputs, sums} {
+		must(w.Write(part))
+	}
+	_ = w.Flush()
+	return chained(plainLines, stream.Bytes())
 }
 
 func TestBadFilesAreRefusedByName(t *testing.T) {
@@ -244,19 +278,27 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 	for want, file := range map[string]io.Reader{
 		"not a gameloop replay":     endless('x'),
 		"is not a gameloop":         text(""),
-		`format version "2"`:        text("gameloop replay 2\n"),
+		`format version "3"`:        text("gameloop replay 3\n"),
 		"line endings":              bytes.NewReader(bytes.ReplaceAll(good, []byte("\n"), []byte("\r\n"))),
 		"limit of 1 MiB":            io.MultiReader(text("gameloop replay 1\n"), endless('x')),
-		"limit of 128 MiB":          io.MultiReader(text(plainLines), endless('x')),
+		"damaged":                   io.MultiReader(text(plainLines), endless('x')),
 		"before its first":          text(plainLines),
 		"header is damaged":         text("gameloop replay 1\n[]\n"),
 		"no FirstTick -1":           text("gameloop replay 1\n{\"firstTick\":-1}\n"),
 		"no FirstTick 9":            text("gameloop replay 1\n{\"firstTick\":9223372036854775807}\n"),
 		"Rate of unlimited":         text("gameloop replay 1\n{\"rate\":\"unlimited\"}\n"),
-		"is damaged":                forge(block{inputs: []byte{9, 1}}),
-		"file is damaged":           forge(block{}),
-		`unknown field \"Jump\"`:    forge(block{inputs: append([]byte{11}, `{"Jump":1}`...)}),
-		"not of type replay.contro": forge(block{inputs: []byte{0}}),
+		"is damaged":                forgeVersion1([]byte{9, 1}, nil),
+		`unknown field \"Jump\"`:    forgeVersion1(append([]byte{11}, `{"Jump":1}`...), nil),
+		"not of type replay.contro": forgeVersion1([]byte{0}, nil),
+		`it has "input int"`:        forge[int](),
+		"tick 0 is not of type":     forge[controls](block{ticks: 1, changes: []byte{0}}),
+		"file is damaged":           forge[controls](block{ticks: 1}),
+		"e file is damaged":         forge[controls](block{ticks: 1, changes: []byte{0, 1, 0}}),
+		"he file is damaged":        forge[controls](block{undone: 1}),
+		"the file is damaged":       forge[controls](block{last: true}, block{}),
+		"ile is damaged":            forge[controls](block{load: []byte("[]")}),
+		"le is damaged":             forge[controls](block{sums: make([]byte, mostBlockBytes), last: true}),
+		"e is damaged":              forge[controls](block{ticks: mostTicks}, block{ticks: 1}),
 		"timeout":                   iotest.TimeoutReader(iotest.OneByteReader(text(plainLines))),
 	} {
 		_, err := NewPlayer[controls](file)
@@ -269,11 +311,7 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 }
 
 func TestAnotherArchitectureIsWarnedOf(t *testing.T) {
-	var file bytes.Buffer
-	const lines = "gameloop replay 1\n{\"arch\":\"z80\"}\n"
-	file.WriteString(lines)
-	check(t, newBlockWriter(&file, []byte(lines)).write(block{last: true}))
-	if got := must(NewPlayer[int](&file)).Warnings(); len(got) != 1 || !strings.Contains(got[0], `"z80"`) {
+	if got := must(NewPlayer[int](forge[int](block{last: true}))).Warnings(); len(got) != 1 || !strings.Contains(got[0], `"z80"`) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -290,15 +328,52 @@ func TestABombIsRefusedBeforeItIsInflated(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes a second to make")
 	}
-	_, err := NewPlayer[int](forge(block{inputs: make([]byte, mostBytes+1)}))
+	_, err := NewPlayer[int](forgeVersion1(make([]byte, mostVersion1Bytes+1), nil))
 	wantError(t, err, "limit of 128 MiB")
+	full := chain{bytes: mostFileBytes - headBytes}
+	_, err = full.appendChunk(nil, []byte{1})
+	wantError(t, err, "limit of 1 GiB")
+}
+
+// longVersion1 is a file of 100 million ticks, with the input 1 and then 2.
+func longVersion1() *bytes.Reader {
+	return forgeVersion1(slices.Concat([]byte{2, '1'}, make([]byte, 100e6-2), []byte{2, 1}), nil)
+}
+
+func TestASmallFileOfManyTicksTakesLittleMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a second to make")
+	}
+	var before, after runtime.MemStats
+	file := longVersion1()
+	runtime.ReadMemStats(&before)
+	p := must(NewPlayer[int](file))
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; used > 8<<20 || *p.Input(gameloop.Tick{Index: 100e6 - 2}) != 1 || *p.Input(gameloop.Tick{Index: 100e6 - 1}) != 2 {
+		t.Errorf("it took %d bytes, or has the wrong input", used)
+	}
+}
+
+func TestAForgedInputBeyondThoseTriedEndsTheReplayWithAnError(t *testing.T) {
+	good := block{ticks: 1, changes: []byte{1, 1}, sums: make([]byte, mostBlockBytes/2)}
+	for _, bad := range []block{{ticks: 1, changes: []byte{1, 0, 1, 2}}, {ticks: 1}} {
+		p, played := must(NewPlayer[bool](forge[bool](append(slices.Repeat([]block{good}, 20), bad)...))), 0
+		for range p.Ticks() {
+			played++
+		}
+		if played != 20 || p.Err() == nil {
+			t.Errorf("it played %d, %v", played, p.Err())
+		}
+	}
 }
 
 func FuzzNewPlayer(f *testing.F) {
 	f.Add(must(os.ReadFile("testdata/version1.replay")), []byte{1, 0})
+	f.Add(must(os.ReadFile("testdata/version2.replay")), []byte{})
+	f.Add([]byte{42, 42, 7, 42, 3, 1, 9, 38}, []byte{1, 2, 3, 4})
 	f.Add([]byte{3, '{', '}', 0}, []byte{1})
 	f.Fuzz(func(t *testing.T, data, checksums []byte) {
-		for _, file := range []io.Reader{bytes.NewReader(data), forge(block{data, checksums, true})} {
+		for _, file := range []io.Reader{bytes.NewReader(data), forgeVersion1(data, checksums), forge[controls](block{ticks: 300, changes: data, sums: checksums}), forge[controls](block{ticks: 1, load: data})} {
 			p, err := NewPlayer[controls](file)
 			if err != nil {
 				continue

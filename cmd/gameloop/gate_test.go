@@ -199,8 +199,8 @@ func TestEveryOutputNamesTheFunction(t *testing.T) {
 func TestALongTraceIsCutToItsWorstPartOrARange(t *testing.T) {
 	t.Chdir(t.TempDir())
 	file := strings.Repeat("10\n", 90_000) + "500\n" + strings.Repeat("10\n", 100)
-	for args, want := range map[string][2]int{"": {tracedFrames, 1}, " --trace-from 1005ms --trace-to 2005ms": {101, 0}} {
-		_, _, errs := gameloopCommand(t, file, "report - --trace trace"+args)
+	for args, want := range map[string][2]int{"": {tracedFrames, 1}, "--trace-from 1005ms --trace-to 2005ms": {101, 0}} {
+		_, _, errs := gameloopCommand(t, file, strings.TrimSpace("report - --trace trace "+args))
 		trace := string(must(os.ReadFile("trace")))
 		if frames := strings.Count(trace, `"ph":"X"`); frames < want[0] || frames > want[0]+1 || strings.Count(trace, `"hitch"`) != want[1] || strings.Count(errs, "--trace-from") != want[1] {
 			t.Errorf("%q: %d frames, %s", args, frames, errs)

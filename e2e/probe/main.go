@@ -113,6 +113,13 @@ func (g curiousGame) DrawFinalScreen(final ebiten.FinalScreen, offscreen *ebiten
 // Ebitengine's TPS.
 type loopGame struct{ probe }
 
+func (g *loopGame) UpdateMenu(_ gameloop.Frame, in *ebitenloop.FrameInput) error {
+	if in.Closing {
+		g.Closings++
+	}
+	return nil
+}
+
 func (g *loopGame) UpdateFrame(gameloop.Frame) error {
 	g.Frames++
 	if ebiten.IsWindowBeingClosed() {
@@ -134,10 +141,7 @@ func (g *loopGame) UpdateFrame(gameloop.Frame) error {
 }
 
 func (g *loopGame) Update(_ gameloop.Tick, in *ebitenloop.Input) error {
-	g.tick(in.Keys.Pressed(ebiten.KeySpace), in.Keys.Pressed(ebiten.KeyArrowUp), in.Keys.HeldTicks(ebiten.KeyArrowUp), in.Chars)
-	if in.Closing {
-		g.Closings++
-	}
+	g.tick(in.Keys.Pressed(ebiten.KeySpace), in.Keys.Pressed(ebiten.KeyArrowUp), in.Keys.HeldTicks(ebiten.KeyArrowUp), []rune(in.Chars))
 	if in.Mouse.Pressed(ebiten.MouseButtonLeft) {
 		g.ClickX, _ = in.CursorPosition()
 	}

@@ -3,7 +3,8 @@
 // F9 restores and Escape quits.
 //
 // With -record-input FILE it records the game, and -replay FILE plays that again,
-// at any -fps. With -record FILE, "gameloop report FILE" shows each phase's cost.
+// at any -fps, with a timeline to drag; the arrows then step by a tick.
+// With -record FILE, "gameloop report FILE" shows each phase's cost.
 package main
 
 import (
@@ -15,7 +16,6 @@ import (
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/ebitenloop"
@@ -24,33 +24,32 @@ import (
 )
 
 type game struct {
+	simulation
 	loop     *gameloop.Loop
-	world    world
 	saveFile string
 	menuTime time.Duration
 	title    string
 
 	// Each is nil unless its flag is set.
-	timings  *record.Recorder
 	recorder *replay.Recorder[ebitenloop.Input]
-	player   *replay.Player[ebitenloop.Input]
+	viewer   *viewer
 }
 
-// UpdateFrame runs while paused too, so the pause key belongs here.
-func (g *game) UpdateFrame(frame gameloop.Frame) error {
+// UpdateMenu runs while paused too, so the pause key belongs here.
+func (g *game) UpdateMenu(frame gameloop.Frame, in *ebitenloop.FrameInput) error {
 	g.menuTime += frame.RealDelta
 	switch {
-	case inpututil.IsKeyJustPressed(ebiten.KeyEscape):
+	case in.Keys.Pressed(ebiten.KeyEscape):
 		return ebiten.Termination
-	case inpututil.IsKeyJustPressed(ebiten.KeyP) && g.loop.Paused():
+	case in.Keys.Pressed(ebiten.KeyP) && g.loop.Paused():
 		g.loop.Resume()
-	case inpututil.IsKeyJustPressed(ebiten.KeyP):
+	case in.Keys.Pressed(ebiten.KeyP):
 		g.loop.Pause()
-	case inpututil.IsKeyJustPressed(ebiten.KeyF5):
+	case in.Keys.Pressed(ebiten.KeyF5):
 		report(g.save())
-	case inpututil.IsKeyJustPressed(ebiten.KeyF9) && (g.recorder != nil || g.player != nil):
-		report(errors.New("a replay is one unbroken game, so F9 is off"))
-	case inpututil.IsKeyJustPressed(ebiten.KeyF9):
+	case g.viewer != nil:
+		report(g.viewer.steer(in))
+	case in.Keys.Pressed(ebiten.KeyF9):
 		report(g.restore())
 	}
 	if title := fmt.Sprintf("breakout: score %d, paused %v", g.world.Score, g.loop.Paused()); title != g.title {
@@ -67,44 +66,24 @@ func report(err error) {
 }
 
 func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
-	if g.player != nil {
-		if in = g.player.Input(tick); in == nil {
-			return ebiten.Termination
-		}
-		g.step(tick, in)
-		return g.player.Check(tick, g.world.checksum())
+	if g.viewer != nil {
+		return g.viewer.play()
 	}
 	err := g.recorder.Record(tick, in)
-	g.step(tick, in)
-	g.recorder.RecordChecksum(g.world.checksum())
+	g.simulation.Update(tick, *in)
+	g.recorder.RecordChecksum(g.Checksum())
 	return err
-}
-
-func (g *game) step(tick gameloop.Tick, in *ebitenloop.Input) {
-	g.timings.Begin("input")
-	var steer float64
-	if in.Keys.Down(ebiten.KeyLeft) {
-		steer--
-	}
-	if in.Keys.Down(ebiten.KeyRight) {
-		steer++
-	}
-	serve := in.Keys.Pressed(ebiten.KeySpace)
-	g.world.Autopilot = g.world.Autopilot != in.Keys.Pressed(ebiten.KeyA)
-
-	g.timings.Begin("ai")
-	if g.world.Autopilot {
-		steer, serve = g.world.chase(), true
-	}
-
-	g.timings.Begin("collision")
-	g.world.step(tick, steer, serve)
-	g.timings.End()
 }
 
 func (g *game) Draw(screen *ebiten.Image, frame gameloop.Frame) {
 	g.timings.Begin("render")
+	if g.viewer != nil && g.viewer.still() {
+		frame.Alpha = 1
+	}
 	g.world.draw(screen, frame.Alpha)
+	if g.viewer != nil {
+		g.viewer.draw(screen)
+	}
 	if g.loop.Paused() {
 		drawPaused(screen, g.menuTime)
 	}
@@ -130,7 +109,7 @@ func main() {
 }
 
 func play(config gameloop.Config) (err error) {
-	g := &game{world: newWorld(), saveFile: *saveFile}
+	g := &game{simulation: simulation{world: newWorld()}, saveFile: *saveFile}
 	if g.loop, err = gameloop.New(config); err != nil {
 		return err
 	}
@@ -148,14 +127,7 @@ func (g *game) openFiles() (err error) {
 	case *replayFrom != "" && *inputTo != "":
 		return errors.New("use -replay or -record-input, not both")
 	case *replayFrom != "":
-		if g.player, err = replay.Open[ebitenloop.Input](*replayFrom); err != nil {
-			return err
-		}
-		for _, warning := range g.player.Warnings() {
-			log.Print(warning)
-		}
-		header := g.player.Header()
-		err = errors.Join(g.loop.SetTickRate(header.Rate), g.loop.SeekTick(header.FirstTick))
+		g.viewer, err = openViewer(*replayFrom, g.loop, &g.simulation)
 	case *inputTo != "":
 		header := replay.Header{Rate: g.loop.TickRate(), FirstTick: g.loop.NextTick(), Game: map[string]string{"game": "breakout"}}
 		g.recorder, err = replay.Create[ebitenloop.Input](*inputTo, header)

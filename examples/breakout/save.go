@@ -3,6 +3,8 @@ package main
 import (
 	"encoding/json"
 	"os"
+
+	"github.com/gameloop-go/gameloop/replay"
 )
 
 // A save has the tick too, since the world's Timer depends on it.
@@ -32,5 +34,5 @@ func (g *game) restore() error {
 		return err
 	}
 	g.world = saved.World
-	return nil
+	return replay.RecordLoad(g.recorder, &g.world)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/ebitenloop"
 	"github.com/gameloop-go/gameloop/looptest"
 )
 
@@ -36,15 +37,11 @@ func TestGameIsTheSameAtAnyFrameRate(t *testing.T) {
 	}
 }
 
-type autopilot struct{ world }
-
-func (a *autopilot) Update(tick gameloop.Tick) { a.step(tick, a.chase(), true) }
-func (a *autopilot) Save() world               { return a.world }
-func (a *autopilot) Restore(saved world)       { a.world = saved }
-func (a *autopilot) Checksum() uint64          { return a.checksum() }
-
 func TestGameIsDeterministic(t *testing.T) {
-	if err := looptest.CheckDeterminism(&autopilot{newWorld()}, gameloop.Hz(120), 10_000); err != nil {
+	game := &simulation{world: newWorld()}
+	game.world.Autopilot = true
+	noKeys := func(gameloop.Tick) (none ebitenloop.Input) { return none }
+	if err := looptest.CheckDeterminism(game, gameloop.Hz(120), 10_000, noKeys); err != nil {
 		t.Error(err)
 	}
 }

@@ -1,0 +1,118 @@
+package codec
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// mostParts keeps a type that points to a whole game from taking for ever.
+const mostParts = 10_000
+
+// A node says how one part of a type is coded.
+type node struct {
+	typ       reflect.Type
+	kind      reflect.Kind
+	size      uintptr
+	path      string
+	offset    uintptr // in its struct
+	fields    []*node
+	key, item *node
+	own       *ownCoder // if set, it does the work
+}
+
+func (n *node) refuse(reason error) error { return fmt.Errorf("%s: %w", n.path, reason) }
+
+// A planner makes the nodes of a type, and its layout.
+type planner struct {
+	only   map[string]bool        // if set, fields with other paths are left out
+	open   map[reflect.Type]*node // the types that this part is inside of
+	inKey  bool
+	layout []string
+}
+
+func pathsOf(layout []string) map[string]bool {
+	paths := map[string]bool{}
+	for _, part := range layout {
+		path, _, _ := strings.Cut(part, " ")
+		paths[path] = true
+	}
+	return paths
+}
+
+func (p *planner) plan(t reflect.Type, path string) (*node, error) {
+	if outer := p.open[t]; outer != nil {
+		p.layout = append(p.layout, path+" as "+outer.path)
+		return &node{path: path, size: t.Size(), item: outer}, nil
+	}
+	n := &node{typ: t, kind: t.Kind(), size: t.Size(), path: path}
+	if len(p.layout) > mostParts {
+		return nil, n.refuse(fmt.Errorf("the type has more than %d parts", mostParts))
+	}
+	if hasBinaryCoder(t) {
+		p.layout, n.own = append(p.layout, path+" binary"), binaryCoder(t)
+		p.planByFields(n)
+		return n, nil
+	}
+	before := len(p.layout)
+	err := p.planParts(n)
+	if err != nil && hasTextCoder(t) {
+		p.layout, n.own = append(p.layout[:before], path+" json"), jsonCoder(t)
+		return n, nil
+	}
+	return n, err
+}
+
+func (p *planner) planParts(n *node) (err error) {
+	p.open[n.typ] = n
+	defer delete(p.open, n.typ)
+	kind := n.kind.String()
+	if n.kind == reflect.Array {
+		kind = "[" + strconv.Itoa(n.typ.Len()) + "]"
+	}
+	p.layout = append(p.layout, n.path+" "+kind)
+	switch n.kind {
+	case reflect.Struct:
+		return p.planFields(n)
+	case reflect.Pointer:
+		if p.inKey {
+			return n.refuse(errors.New("a pointer in a key would come back as another key"))
+		}
+		n.item, err = p.plan(n.typ.Elem(), n.path+"*")
+	case reflect.Map:
+		p.inKey = true
+		n.key, err = p.plan(n.typ.Key(), n.path+"[key]")
+		if p.inKey = false; err != nil {
+			return err
+		}
+		fallthrough
+	case reflect.Array, reflect.Slice:
+		n.item, err = p.plan(n.typ.Elem(), n.path+"[]")
+	case reflect.Interface, reflect.Func, reflect.Chan, reflect.Uintptr, reflect.UnsafePointer:
+		return n.refuse(fmt.Errorf("the %v %v cannot be restored; tag it `json:\"-\"` to leave it out, or give its owner AppendBinary and UnmarshalBinary", n.kind, n.typ))
+	}
+	return err
+}
+
+// planFields goes by name, so that moving a field changes nothing.
+func (p *planner) planFields(n *node) error {
+	for _, field := range slices.SortedFunc(n.typ.Fields(), func(a, b reflect.StructField) int { return strings.Compare(a.Name, b.Name) }) {
+		path := n.path + "." + field.Name
+		if leftOut(field) || p.only != nil && !p.only[path] {
+			continue
+		}
+		part, err := p.plan(field.Type, path)
+		if err != nil {
+			return err
+		}
+		part.offset, n.fields = field.Offset, append(n.fields, part)
+	}
+	return nil
+}
+
+func leftOut(field reflect.StructField) bool {
+	return field.Name == "_" || field.Tag.Get("json") == "-"
+}

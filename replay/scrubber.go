@@ -1,0 +1,127 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"sort"
+
+	"github.com/gameloop-go/gameloop"
+)
+
+// States are kept at three spacings: through the whole replay, and ever closer before the last seek.
+const levels = 3
+
+// A Scrubber puts a game at any tick of a replay, by restoring the nearest state that it has
+// kept and running forward. It is for one goroutine.
+type Scrubber[I, S any] struct {
+	player *Player[I]
+	game   gameloop.Simulation[I, S]
+	next   int64 // the tick of the tape that the game would run
+
+	kept    [levels][]kept[S]
+	spacing [levels]int64
+}
+
+type kept[S any] struct {
+	before int64
+	saved  bool
+	state  S
+}
+
+// NewScrubber takes a game in the state in which the replay begins. It keeps at most so many of
+// the game's saves, which must be three or more. With 300, a seek to anywhere that has been passed
+// runs at most a hundredth of the replay, and a step back about two ticks, on average.
+func NewScrubber[I, S any](player *Player[I], game gameloop.Simulation[I, S], states int) (*Scrubber[I, S], error) {
+	if player == nil || game == nil || states < levels {
+		return nil, errors.New("replay: a scrubber needs a player, a game and at least 3 states")
+	}
+	player.scrubbed = true
+	s := &Scrubber[I, S]{player: player, game: game}
+	covered := player.tape.ticks + 1
+	for level := range levels {
+		slots := min(int64(states/levels), covered)
+		s.kept[level], s.spacing[level] = make([]kept[S], slots), (covered+slots-1)/slots
+		if covered = s.spacing[level]; level == levels-2 {
+			covered = min(covered, int64(states/levels)) // so that the last has every tick
+		}
+	}
+	s.keep(0)
+	return s, nil
+}
+
+// NextTick returns the tick of the replay that the game would run next.
+func (s *Scrubber[I, S]) NextTick() int64 { return s.player.header.FirstTick + s.next }
+
+// SeekTick puts the game just before a tick of the replay, from its FirstTick to its EndTick, or at
+// the nearer of those. To play, seek to each tick in turn. If the game diverges from the recorded
+// checksums it still arrives, and the error names the first such tick that was run.
+func (s *Scrubber[I, S]) SeekTick(index int64) (diverged error) {
+	first := s.player.header.FirstTick
+	target := min(max(index, first)-first, s.player.tape.ticks)
+	s.restoreNearest(target)
+	for s.next < target {
+		place := gameloop.Tick{Index: first + s.next}
+		in := s.player.Input(place)
+		if in == nil {
+			return s.player.Err()
+		}
+		tick, err := s.prepare()
+		if err != nil {
+			return err
+		}
+		s.game.Update(tick, *in)
+		diverged = cmp.Or(diverged, s.player.Check(place, s.game.Checksum()))
+		s.next++
+		s.keep(target)
+	}
+	return diverged
+}
+
+// prepare loads any state that was recorded before the next tick, and returns that tick as the game had it.
+func (s *Scrubber[I, S]) prepare() (gameloop.Tick, error) {
+	header, loads := &s.player.header, s.player.tape.loads
+	i := sort.Search(len(loads), func(i int) bool { return loads[i].at > s.next }) - 1
+	if i < 0 {
+		return header.Rate.Tick(header.FirstTick + s.next), nil
+	}
+	if loads[i].at == s.next {
+		var state S
+		if err := decodeLoad(&loads[i], &state); err != nil {
+			return gameloop.Tick{}, fmt.Errorf("replay: the state loaded before tick %d: %w", s.NextTick(), err)
+		}
+		s.game.Restore(&state)
+	}
+	return header.Rate.Tick(loads[i].NextTick + s.next - loads[i].at), nil
+}
+
+func (s *Scrubber[I, S]) restoreNearest(target int64) {
+	var nearest *kept[S]
+	for _, level := range s.kept {
+		for i := range level {
+			if k := &level[i]; k.saved && k.before <= target && (nearest == nil || k.before > nearest.before) {
+				nearest = k
+			}
+		}
+	}
+	if s.next > target || s.next < nearest.before {
+		s.game.Restore(&nearest.state)
+		s.next = nearest.before
+	}
+}
+
+// keep saves the game at the widest spacing that it lies on, unless that save would be
+// replaced on the way to target.
+func (s *Scrubber[I, S]) keep(target int64) {
+	for level, slots := range s.kept {
+		spacing, count := s.spacing[level], int64(len(slots))
+		if s.next%spacing != 0 || target-s.next >= spacing*count {
+			continue
+		}
+		if k := &slots[s.next/spacing%count]; !k.saved || k.before != s.next {
+			k.before, k.saved = s.next, true
+			s.game.Save(&k.state)
+		}
+		return
+	}
+}
