@@ -2,6 +2,7 @@ package gameloop
 
 import (
 	"cmp"
+	"math"
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/display"
@@ -16,6 +17,7 @@ type settings struct {
 	frameRate                Rate // zero: the default
 	refreshHint              Rate
 	lowLatency, inputIsEarly bool
+	targetSpeed              float64 // of the clock that is followed, or zero
 	timeSettings
 }
 
@@ -36,14 +38,23 @@ func (s *settings) frameCap() Rate {
 	return s.frameRate.or(s.tickRate)
 }
 
+// pace returns the speed of game time, with all that has a say in it.
+func (s *settings) pace() float64 {
+	if s.speed > 0 && s.targetSpeed > 0 {
+		return s.targetSpeed
+	}
+	return s.speed
+}
+
 func (s *settings) forStages() stage.Settings {
 	set := stage.Settings{
 		Step: s.tickRate.period(), Cap: s.frameCap().period(), Hint: s.refreshHint.period(),
-		Speed: s.speed, DisplayLock: s.displayLock, MaxLag: s.maxLag, MostOwed: s.mostOwed, MostTicks: s.mostTicks,
+		Speed: s.pace(), DisplayLock: s.displayLock, MaxLag: s.maxLag, MostOwed: s.mostOwed, MostTicks: s.mostTicks,
 		Variable: s.variable, VSync: s.vsync, Paused: s.paused, LowLatency: s.lowLatency && !s.inputIsEarly,
 		MayFallBack: s.frameRate == Rate{} || s.paused && s.frameRate == unlimited,
 	}
-	set.TickEachFrame = set.Cap == set.Step && s.speed == 1 && !s.variable && !s.paused && !s.vsync
+	nearlyOne := set.Speed == 1 || s.targetSpeed > 0 && math.Abs(set.Speed-1) <= defaultMaxSlew
+	set.TickEachFrame = set.Cap == set.Step && nearlyOne && !s.variable && !s.paused && !s.vsync
 	if !s.variable {
 		set.MaxLag += s.mostOwed
 	}

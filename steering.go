@@ -94,6 +94,10 @@ type Target struct {
 	// While that puts it below zero, game time waits at zero.
 	GameTime, ClockTime time.Duration
 
+	// Speed is how fast the other clock runs, up to 1000. It takes the place of the loop's own
+	// speed, unless that is zero. The default is the loop's.
+	Speed float64
+
 	// MaxSlew is the most by which game time runs fast or slow to get there. The
 	// default is 0.1, for 10%, and the limit 0.5.
 	MaxSlew float64
@@ -103,7 +107,7 @@ type Target struct {
 }
 
 // Follow steers game time toward another clock, which is taken to run on at the
-// loop's speed until the next call. Ticks keep their size, and only come sooner or
+// target's speed until the next call. Ticks keep their size, and only come sooner or
 // later. If the target is too far away, the loop moves there as [Loop.SeekTick]
 // would, and the frame has Jumped set; but it never jumps past a hold. A loop that is
 // paused or held does not follow.
@@ -115,6 +119,7 @@ func (l *Loop) Follow(target Target) error { return l.Party(theGame).Follow(targ
 // Follow is [Loop.Follow] for this party.
 func (p *Party) Follow(target Target) error {
 	err := errors.Join(
+		checkRange("Target.Speed", target.Speed, highestSpeed),
 		checkRange("Target.MaxSlew", target.MaxSlew, widestSlew),
 		checkRange("Target.JumpBeyond", target.JumpBeyond, exact.Longest),
 	)
@@ -141,35 +146,44 @@ func (p *Party) Follow(target Target) error {
 		GameTime: target.GameTime, ClockTime: target.ClockTime,
 		MaxSlew: cmp.Or(target.MaxSlew, defaultMaxSlew), JumpBeyond: cmp.Or(target.JumpBeyond, defaultJumpBeyond),
 	}
+	s.setTargetSpeed(target.Speed)
 	return nil
+}
+
+// setTargetSpeed moves no deadline, so the driver need not wake.
+func (s *state) setTargetSpeed(speed float64) {
+	if s.settings.targetSpeed != speed {
+		s.settings.targetSpeed, s.stale = speed, true
+	}
 }
 
 // Unfollow lets game time run free again, by ending the game's Follow. If the game follows
 // nothing itself, as when it leaves a match, it ends every other [Party]'s target and hold.
 func (l *Loop) Unfollow() {
 	game := l.Party(theGame)
-	s := &l.lock().steering
+	s := l.lock()
 	defer l.unlock()
 	if game.following {
 		s.unfollow(game)
 		return
 	}
-	for _, party := range s.parties {
+	for _, party := range s.steering.parties {
 		if s.unfollow(party); party != game {
 			party.holdBefore = gametime.NoHold
 		}
 	}
-	s.holdBefore = game.holdBefore
+	s.steering.holdBefore = game.holdBefore
 }
 
 // Unfollow withdraws this party's target.
 func (p *Party) Unfollow() {
 	defer p.loop.unlock()
-	p.loop.lock().steering.unfollow(p)
+	p.loop.lock().unfollow(p)
 }
 
-func (s *steering) unfollow(p *Party) {
-	if p.following = false; s.leader == p {
-		s.leader = nil
+func (s *state) unfollow(p *Party) {
+	if p.following = false; s.steering.leader == p {
+		s.steering.leader = nil
+		s.setTargetSpeed(0)
 	}
 }

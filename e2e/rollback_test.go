@@ -24,7 +24,7 @@ func TestRollbackPlayersAgree(t *testing.T) {
 	addresses := freeUDP(t)
 	var players [2]*window
 	for i, key := range []string{"Up", "Down"} {
-		players[i] = d.open(fmt.Sprint("rollback: player ", i), program, "-player", fmt.Sprint(i), "-listen", addresses[i], "-peer", addresses[1-i])
+		players[i] = d.open(fmt.Sprint("rollback: player ", i), program, "-player", fmt.Sprint(i), "-listen", addresses[i], "-peer", addresses[1-i], "-delay", "40ms", "-loss", "0.1")
 		players[i].shows("rollback-"+key, green)
 	}
 	for i, paddles := range []string{"[20 120]", "[20 220]"} {

@@ -1,6 +1,7 @@
 package looptest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -13,10 +14,12 @@ import (
 // A Network runs several machines, and the links between them, on one virtual time
 // and one goroutine. The zero value is ready.
 type Network struct {
-	now      time.Duration
-	machines []*Machine
-	packets  []packet // the earliest first
-	running  bool
+	now       time.Duration
+	machines  []*Machine
+	packets   []packet // the earliest first
+	running   bool
+	links     uint64
+	firstRead *Machine // whose clock
 }
 
 type packet struct {
@@ -96,6 +99,8 @@ type Machine struct {
 	loop    *gameloop.Loop
 	frame   func(gameloop.Frame)
 	free    time.Duration // the true time before which no frame begins
+	stalled time.Duration // the true time before which no packet arrives
+	waiting []func()      // deliveries
 }
 
 // NewMachine adds a machine.
@@ -115,7 +120,12 @@ func (n *Network) NewMachine(config MachineConfig) (*Machine, error) {
 
 // Now reads the machine's clock.
 func (m *Machine) Now() time.Duration {
-	return m.network.now + time.Duration(float64(m.network.now)*m.config.Drift)
+	m.network.firstRead = cmp.Or(m.network.firstRead, m)
+	return m.clockAt(m.network.now)
+}
+
+func (m *Machine) clockAt(t time.Duration) time.Duration {
+	return t + time.Duration(float64(t)*m.config.Drift)
 }
 
 // trueTime returns when the machine's clock reaches t, rounded up.
@@ -140,8 +150,29 @@ func (m *Machine) Drive(loop *gameloop.Loop, frame func(gameloop.Frame)) {
 	m.loop, m.frame = loop, frame
 }
 
-// Stall keeps the machine's frames from beginning for d. Packets still arrive.
-func (m *Machine) Stall(d time.Duration) { m.free = max(m.free, m.network.now+d) }
+// Stall keeps the machine's frames from beginning for d, and packets wait for it: see
+// [LinkConfig].To. Called in a frame, it is that frame's work.
+func (m *Machine) Stall(d time.Duration) {
+	m.stalled = max(m.stalled, m.network.now+d)
+	m.free = max(m.free, m.stalled)
+}
+
+func (m *Machine) receive(deliver func()) {
+	if m.waiting = append(m.waiting, deliver); len(m.waiting) == 1 {
+		m.deliverWaiting()
+	}
+}
+
+func (m *Machine) deliverWaiting() {
+	for len(m.waiting) > 0 {
+		if m.network.now < m.stalled {
+			m.network.post(packet{m.stalled, m.deliverWaiting})
+			return
+		}
+		m.waiting[0]()
+		m.waiting = m.waiting[1:]
+	}
+}
 
 func (m *Machine) due() time.Duration {
 	if m.loop == nil {
@@ -159,8 +190,10 @@ func (m *Machine) due() time.Duration {
 }
 
 func (m *Machine) runFrame() {
-	m.Stall(m.config.Refresh.Period() / 2)
-	if frame, ok := m.loop.AdvanceTo(m.Now()); ok {
+	m.free = m.network.now + m.config.Refresh.Period()/2
+	loop := m.loop
+	if frame, ok := loop.AdvanceTo(m.Now()); ok {
 		m.frame(frame)
+		loop.EndFrame(m.clockAt(max(m.stalled, m.network.now)))
 	}
 }

@@ -2,6 +2,7 @@ package looptest_test
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -133,5 +134,73 @@ func TestReadTrace(t *testing.T) {
 		if got := fmt.Sprint(looptest.ReadTrace(strings.NewReader(text))); !strings.Contains(got, want) {
 			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
+	}
+}
+
+func TestAnOrderedLinkSendsAgainWhatItLoses(t *testing.T) {
+	const ms = time.Millisecond
+	came, took := carry(t, looptest.LinkConfig{Ordered: true, Delay: 10 * ms, Loss: 0.01}, 0)
+	if len(came) != 1000 || !slices.IsSorted(came) || slices.Min(took) != 10 || slices.Max(took) < 80 {
+		t.Errorf("%d came, in %d to %d ms", len(came), slices.Min(took), slices.Max(took))
+	}
+	came, took = carry(t, looptest.LinkConfig{Ordered: true, Trace: []looptest.Probe{{Lost: true}, {Sent: 300 * ms}}}, 0)
+	if len(came) != 1000 || took[0] != 300 {
+		t.Errorf("through a trace, %d came, and the first in %d ms", len(came), took[0])
+	}
+	if came, _ := carry(t, looptest.LinkConfig{Ordered: true, Loss: 1}, 0); len(came) > 0 {
+		t.Errorf("%d came through a dead link", len(came))
+	}
+}
+
+func TestLinksOfOneConfigLoseDifferentPackets(t *testing.T) {
+	var network looptest.Network
+	var came [2][]int
+	for i := range came {
+		link, _ := looptest.NewLink(&network, looptest.LinkConfig{Loss: 0.5}, func(p int) { came[i] = append(came[i], p) })
+		for p := range 100 {
+			link.Send(p)
+		}
+	}
+	if network.Run(1); slices.Equal(came[0], came[1]) {
+		t.Error("they lost the same")
+	}
+}
+
+func TestPacketsWaitOutAStall(t *testing.T) {
+	for _, named := range []bool{false, true} {
+		var network looptest.Network
+		var came []string
+		machine, _ := network.NewMachine(looptest.MachineConfig{})
+		config, now := looptest.LinkConfig{Delay: time.Second}, machine.Now
+		if named {
+			config.To, now = machine, network.Now
+		}
+		link, _ := looptest.NewLink(&network, config, func(p int) { came = append(came, fmt.Sprint(p, now())) })
+		for p := range 6 {
+			link.Send(p)
+			if network.Run(time.Second); p < 2 {
+				machine.Stall(2 * time.Second)
+			}
+		}
+		if got := fmt.Sprint(came); got != "[0 1s 1 4s 2 4s 3 4s 4 5s 5 6s]" {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func TestAPacketArrivesAsItWasSent(t *testing.T) {
+	type packet struct{ data []byte }
+	var network looptest.Network
+	var came []string
+	link, _ := looptest.NewLink(&network, looptest.LinkConfig{Doubled: 1}, func(p packet) {
+		came, p.data[0] = append(came, string(p.data)), 'x'
+	})
+	events, _ := looptest.NewLink(&network, looptest.LinkConfig{}, func(err error) { came = append(came, err.Error()) })
+	data := []byte("a")
+	link.Send(packet{data})
+	data[0] = 'b'
+	events.Send(io.EOF)
+	if network.Run(1); fmt.Sprint(came) != "[a a EOF]" {
+		t.Errorf("got %q", came)
 	}
 }

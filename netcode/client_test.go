@@ -201,7 +201,7 @@ func TestBadConfigsAreRefused(t *testing.T) {
 		!refused(netcode.NewClient(loop, netcode.ClientConfig{Cushion: time.Minute})) {
 		t.Error("a bad client was made")
 	}
-	for config, loop := range map[netcode.PeersConfig]*gameloop.Loop{{}: nil, {Others: 4}: loop, {Others: -1}: loop, {Window: -1}: loop, {Window: 1001}: loop} {
+	for config, loop := range map[netcode.PeersConfig]*gameloop.Loop{{}: nil, {Others: 8}: loop, {Others: -1}: loop, {Window: -1}: loop, {Window: 1001}: loop} {
 		if _, err := netcode.NewPeers(loop, config); err == nil {
 			t.Errorf("%+v was accepted", config)
 		}

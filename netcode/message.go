@@ -39,6 +39,7 @@ type PeerStamp struct {
 
 	Time      time.Duration // the sender's game time
 	Advantage time.Duration // its game time when the receiver's PeerStamps come, less the Time in them
+	Capacity  float64       // the speed that the sender can keep, or zero for any
 	Heard     bool          // there has been such a PeerStamp
 }
 

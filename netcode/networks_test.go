@@ -1,51 +1,30 @@
 package netcode_test
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
-	"github.com/gameloop-go/gameloop/internal/shared"
+	"github.com/gameloop-go/gameloop/internal/shared/networks"
 	"github.com/gameloop-go/gameloop/looptest"
 	"github.com/gameloop-go/gameloop/netcode"
 )
 
-type trace struct {
-	name   string
-	probes []looptest.Probe
-}
+type trace struct{ networks.Trace }
 
-// traces reads the CSV files of $GAMELOOP_NETWORKS, or of ../shared/networks.
 func traces(tb testing.TB) (all []trace) {
 	tb.Helper()
-	folder := os.Getenv("GAMELOOP_NETWORKS")
-	if folder == "" {
-		folder = shared.Path(tb, "networks")
-	}
-	for _, path := range must(filepath.Glob(filepath.Join(folder, "*.csv"))) {
-		probes, err := looptest.ReadTrace(strings.NewReader(string(must(os.ReadFile(path)))))
-		if err != nil {
-			tb.Fatalf("%s: %v", path, err)
-		}
-		all = append(all, trace{strings.TrimSuffix(filepath.Base(path), ".csv"), probes})
-	}
-	if len(all) == 0 {
-		tb.Fatalf("no CSV files in %s", folder)
+	for _, t := range networks.All(tb) {
+		all = append(all, trace{t})
 	}
 	return all
 }
 
-// scored is the part of a trace that counts: not its first 5 s, nor its last one.
-func (t trace) scored() time.Duration { return t.probes[len(t.probes)-1].Sent - 6*time.Second }
-
 func (t trace) play(refresh gameloop.Rate, newRule func(*gameloop.Loop) rule) score {
-	m := newMatch(looptest.LinkConfig{Trace: t.probes}, refresh, newRule)
+	m := newMatch(looptest.LinkConfig{Trace: t.Probes}, refresh, newRule)
 	m.Run(5 * time.Second)
-	return m.measure(t.scored())
+	return m.measure(t.Scored())
 }
 
 // A viewing is how a rule for drawing other players fared.
@@ -68,7 +47,7 @@ func (v *viewing) note(position, newest, server float64) {
 func (v *viewing) starvedPercent() float64 { return 100 * float64(v.starved) / float64(len(v.delays)) }
 
 func (t trace) view() (ours, mirrors viewing) {
-	m := newMatch(looptest.LinkConfig{Trace: t.probes}, gameloop.Hz(144), newOurs)
+	m := newMatch(looptest.LinkConfig{Trace: t.Probes}, gameloop.Hz(144), newOurs)
 	playout, rival := netcode.NewPlayout(m.client), new(mirror)
 	m.onState = func(p statePacket) {
 		playout.Receive(p.tick)
@@ -81,7 +60,7 @@ func (t trace) view() (ours, mirrors viewing) {
 	}
 	m.Run(5 * time.Second)
 	ours, mirrors = viewing{}, viewing{}
-	m.Run(t.scored())
+	m.Run(t.Scored())
 	return ours, mirrors
 }
 
@@ -91,7 +70,7 @@ func benchmarkRules(b *testing.B, refresh gameloop.Rate) {
 	b.Helper()
 	for _, t := range traces(b) {
 		for i, newRule := range []func(*gameloop.Loop) rule{newOurs, newUnity} {
-			b.Run(t.name+[]string{"/gameloop", "/unity"}[i], func(b *testing.B) {
+			b.Run(t.Name+[]string{"/gameloop", "/unity"}[i], func(b *testing.B) {
 				var s score
 				for b.Loop() {
 					s = t.play(refresh, newRule)
@@ -113,7 +92,7 @@ func BenchmarkVSyncClient(b *testing.B) { benchmarkRules(b, gameloop.Hz(144)) }
 func BenchmarkOtherPlayers(b *testing.B) {
 	for _, t := range traces(b) {
 		for i, name := range []string{"/gameloop", "/mirror"} {
-			b.Run(t.name+name, func(b *testing.B) {
+			b.Run(t.Name+name, func(b *testing.B) {
 				var both [2]viewing
 				for b.Loop() {
 					both[0], both[1] = t.view()
@@ -131,10 +110,10 @@ func TestNetworks(t *testing.T) {
 		t.Skip("it replays every trace twice")
 	}
 	for _, trace := range traces(t) {
-		t.Run(trace.name, func(t *testing.T) {
+		t.Run(trace.Name, func(t *testing.T) {
 			got, rival := trace.play(gameloop.Rate{}, newOurs), trace.play(gameloop.Rate{}, newUnity)
 			share := 1.1
-			if slices.Contains([]string{"wired", "real-5g-city", "route-changes"}, trace.name) {
+			if slices.Contains([]string{"wired", "real-5g-city", "route-changes"}, trace.Name) {
 				share = 0.4
 			}
 			if got.latePercent() > rival.latePercent()+0.5 || float64(got.medianWait()) > share*float64(rival.medianWait()) || got.jumps > rival.jumps {

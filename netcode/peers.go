@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"sync"
 	"time"
 
@@ -12,7 +13,7 @@ import (
 )
 
 const (
-	mostOthers    = 3
+	mostOthers    = 7
 	defaultWindow = 8
 	widestWindow  = 1000
 
@@ -24,13 +25,16 @@ const (
 	// and at no more than mostPeerSlew.
 	levelling    = time.Second
 	mostPeerSlew = 0.05
+
+	// No peer slows the others to less than this.
+	slowestPeer = 0.1
 )
 
 // PeersConfig describes the other players of a game with no server.
 type PeersConfig struct {
 	_ struct{}
 
-	// Others is how many there are, from 1, the default, to 3. The methods of Peers
+	// Others is how many there are, from 1, the default, to 7. The methods of Peers
 	// number them from 0, and panic at any other number.
 	Others int
 
@@ -39,13 +43,15 @@ type PeersConfig struct {
 	Window int
 }
 
-// Peers keeps a loop level with those of other players, by slewing it, and holds it
-// when their input is too far behind. Make new Peers for each match; after the last, call
+// Peers is the clock under package rollback, which most games should use. It keeps a loop level with
+// those of other players, at the speed of the slowest, by slewing it, and holds it when their input
+// is too far behind. Make new Peers for each match; after the last, call
 // the loop's Unfollow. Any goroutine may use it.
 type Peers struct {
-	loop   *gameloop.Loop
-	party  *gameloop.Party
-	window int64
+	loop     *gameloop.Loop
+	party    *gameloop.Party
+	window   int64
+	capacity *capacity
 
 	mu     sync.Mutex
 	others []peer
@@ -58,7 +64,10 @@ type peer struct {
 	leads      window
 	trips      window
 	confirmed  int64
+	capacities [2]float64 // of its last two stamps, so that one that is nonsense slows nobody
 }
+
+func (o *peer) left() bool { return o.confirmed == math.MaxInt64 }
 
 // NewPeers holds loop at the window from its next tick, until the others are confirmed.
 func NewPeers(loop *gameloop.Loop, config PeersConfig) (*Peers, error) {
@@ -78,6 +87,10 @@ func NewPeers(loop *gameloop.Loop, config PeersConfig) (*Peers, error) {
 		})
 	}
 	p.hold()
+	able := new(capacity) // The observer must not keep p alive.
+	p.capacity = able
+	stop := loop.Observe(func(t gameloop.Timing) { able.observe(t, loop.TickRate().Period(), loop.Speed()) })
+	runtime.AddCleanup(p, func(stop func()) { stop() }, stop)
 	return p, nil
 }
 
@@ -87,20 +100,23 @@ func (p *Peers) Stamp(other int) PeerStamp {
 	defer p.mu.Unlock()
 	p.hold() // In case the game has called Unfollow since.
 	advantages := &p.others[other].advantages
-	return PeerStamp{Time: gameTime(p.loop, p.loop.Now()), Advantage: advantages.quantile(0.5), Heard: advantages.len() > 0}
+	return PeerStamp{
+		Time: gameTime(p.loop, p.loop.Now()), Advantage: advantages.quantile(0.5), Heard: advantages.len() > 0,
+		Capacity: p.capacity.speed(),
+	}
 }
 
 // Receive takes a stamp from one of the others, and steers the loop.
 func (p *Peers) Receive(other int, stamp PeerStamp) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !plausible(stamp.Time, stamp.Advantage) {
+	now, o := p.loop.Now(), &p.others[other]
+	if !plausible(stamp.Time, stamp.Advantage) || !(stamp.Capacity >= 0) || o.left() {
 		return
 	}
-	now, o := p.loop.Now(), &p.others[other]
 	here := gameTime(p.loop, now)
 	moving := stamp.Time != o.lastTime
-	o.heardAt, o.lastTime = now, stamp.Time
+	o.heardAt, o.lastTime, o.capacities = now, stamp.Time, [2]float64{o.capacities[1], stamp.Capacity}
 	o.advantages.add(now, here-stamp.Time)
 	if stamp.Heard {
 		// Both advantages hold half a round trip, and the lead with opposite signs.
@@ -109,16 +125,35 @@ func (p *Peers) Receive(other int, stamp PeerStamp) {
 	if stamp.Heard && moving { // Game time that stands still measures no trip.
 		o.trips.add(now, max(o.advantages.last()+stamp.Advantage, 0))
 	}
+	p.steer(now)
+}
 
-	// Each peer heads for the mean of all, so that together they keep real time.
-	var lead time.Duration
+// steer heads for the mean of all who remain, so that together they keep real time.
+func (p *Peers) steer(now time.Duration) {
+	var leads, players time.Duration = 0, 1
+	speed, limit := p.loop.Speed(), cmp.Or(p.capacity.speed(), math.Inf(1))
 	for i := range p.others {
-		if o := &p.others[i]; now-o.heardAt < peerMemory {
-			lead += o.leads.quantile(0.5) / time.Duration(len(p.others)+1)
+		o := &p.others[i]
+		if o.left() {
+			continue
+		}
+		if players++; now-o.heardAt < peerMemory {
+			leads, limit = leads+o.leads.quantile(0.5), min(limit, max(cmp.Or(o.capacities[0], limit), cmp.Or(o.capacities[1], limit)))
 		}
 	}
-	slew := min(float64(lead.Abs()+1)/float64(levelling), mostPeerSlew)
-	_ = p.party.Follow(gameloop.Target{GameTime: max(here-lead, 0), ClockTime: now, MaxSlew: slew, JumpBeyond: math.MaxInt64}) // The loop's Err has any refusal.
+	if players == 1 {
+		p.party.Unfollow()
+		return
+	}
+	lead := leads / players
+	target := gameloop.Target{
+		GameTime: max(gameTime(p.loop, now)-lead, 0), ClockTime: now, JumpBeyond: math.MaxInt64,
+		MaxSlew: min(float64(lead.Abs()+1)/float64(levelling), mostPeerSlew),
+	}
+	if limit < speed {
+		target.Speed = max(limit, slowestPeer*speed)
+	}
+	_ = p.party.Follow(target) // The loop's Err has any refusal.
 }
 
 // Confirm says that the game has the true input of one of the others for every tick
@@ -126,7 +161,11 @@ func (p *Peers) Receive(other int, stamp PeerStamp) {
 func (p *Peers) Confirm(other int, next int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.others[other].confirmed = max(p.others[other].confirmed, next)
+	o := &p.others[other]
+	leaves := !o.left() && next == math.MaxInt64
+	if o.confirmed = max(o.confirmed, next); leaves {
+		p.steer(p.loop.Now())
+	}
 	p.hold()
 }
 

@@ -26,10 +26,11 @@ type rollback struct {
 	links   []*looptest.Link[peerPacket]
 	known   []int64 // for each of the others
 
-	settled      uint64
-	settledTo    int64
-	history      []uint64 // settled, after each tick
-	held, uneven int
+	settled              uint64
+	settledTo            int64
+	history              []uint64 // settled, after each tick
+	held, uneven, frames int
+	tickCost, drawCost   time.Duration
 }
 
 func (r *rollback) simulate(state uint64, tick gameloop.Tick) uint64 {
@@ -46,6 +47,8 @@ func (r *rollback) frame(frame gameloop.Frame) {
 	for range r.loop.Ticks() {
 		ticks++
 	}
+	r.frames++
+	r.machine.Stall(r.drawCost + time.Duration(ticks)*r.tickCost)
 	if frame.Held {
 		r.held++
 	} else if ticks != 1 {
@@ -193,5 +196,51 @@ func TestGamesHoldAndNetcodesLeaveEachOtherAlone(t *testing.T) {
 	client, _ := netcode.NewClient(loop, netcode.ClientConfig{})
 	if got := play(func(f gameloop.Frame) { client.Update(f) }); got != 20 {
 		t.Errorf("under a client, the next tick is %d", got)
+	}
+}
+
+func TestPeersGoAtTheSpeedOfTheSlowest(t *testing.T) {
+	for _, c := range []struct {
+		tick, draw time.Duration
+		want       float64
+	}{{time.Second / 58, 0, 58}, {time.Second / 45, 0, 45}, {0, time.Second / 25, 60}, {0, time.Second * 2 / 59, 60}} {
+		network, game := newGame(2, looptest.LinkConfig{Delay: 40 * ms}, gameloop.Rate{})
+		game[1].tickCost, game[1].drawCost = c.tick, c.draw
+		measure := func(want float64) {
+			network.Run(20 * time.Second)
+			began := game[0].loop.NextTick()
+			for _, r := range game {
+				r.held, r.uneven, r.frames = 0, 0, 0
+			}
+			network.Run(20 * time.Second)
+			rate := float64(game[0].loop.NextTick()-began) / 20
+			if math.Abs(rate/want-1) > 0.015 || game[0].held+game[1].held > 0 || c.draw == 0 && (float64(game[1].frames) < 19*want || want > 55 && game[0].uneven+game[1].uneven > 0) {
+				t.Errorf("%+v: %v TPS, %d and %d held, %d and %d uneven, %d frames", c, rate, game[0].held, game[1].held, game[0].uneven, game[1].uneven, game[1].frames)
+			}
+		}
+		measure(c.want)
+		game[1].tickCost = 0
+		measure(60)
+	}
+}
+
+func TestThoseWhoLeftDoNotCount(t *testing.T) {
+	deltaAmong := func(others int) (delta time.Duration) {
+		loop, clock := idleLoop()
+		peers := must(netcode.NewPeers(loop, netcode.PeersConfig{Others: others}))
+		for other := 1; other < others; other++ {
+			peers.Confirm(other, math.MaxInt64)
+			peers.Receive(other, netcode.PeerStamp{Heard: true, Capacity: 0.5})
+		}
+		peers.Receive(0, netcode.PeerStamp{Time: 40 * ms, Advantage: 40 * ms, Heard: true})
+		for frame := range clock.Run(loop, 50*ms) {
+			delta = frame.RealDelta
+			for range loop.Ticks() {
+			}
+		}
+		return delta
+	}
+	if two, four := deltaAmong(1), deltaAmong(3); two != four || two >= step {
+		t.Errorf("a frame takes %v among two, and %v when two of four have left", two, four)
 	}
 }

@@ -1,168 +1,119 @@
-// Rollback is table tennis for two, over UDP, with no server. Each player's input takes
-// effect at once, the other's is guessed, and the ticks run again when the truth comes.
-// Up and Down move, and Escape quits. Start it twice:
+// Rollback is table tennis for two, over UDP, with no server. Up and Down move, and
+// Escape quits. Start it twice, and add -delay 60ms -loss 0.1 to try a bad network:
 //
 //	go run ./rollback -player 0
 //	go run ./rollback -player 1
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"encoding/binary"
-	"errors"
 	"flag"
 	"fmt"
-	"hash/crc32"
+	"image/color"
 	"log"
+	"math/rand/v2"
 	"net"
-	"sync"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
+	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
+	"github.com/hajimehoshi/ebiten/v2/vector"
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/ebitenloop"
-	"github.com/gameloop-go/gameloop/netcode"
+	"github.com/gameloop-go/gameloop/rollback"
 )
 
-// Neither player gets over 8 ticks ahead of what they know of the other, so the other
-// never lacks more than 16.
-const repeated = 32
-
-type packet struct {
-	Stamp  netcode.PeerStamp
-	Next   int64 // Inputs are those of the ticks before this one
-	Inputs [repeated]int8
-}
+var (
+	me     = flag.Int("player", 0, "0 for the left, or 1 for the right")
+	listen = flag.String("listen", "", "our `address`; the default is 127.0.0.1:7000, or 7001 for player 1")
+	peer   = flag.String("peer", "", "the other player's `address`; the default is the other of those")
+	delay  = flag.Duration("delay", 0, "delay each packet that we send by this")
+	loss   = flag.Float64("loss", 0, "lose this `share` of the packets that we send, from 0 to 1")
+)
 
 type game struct {
-	loop  *gameloop.Loop
-	peers *netcode.Peers
-	conn  net.Conn
-	me    int
-
-	mu        sync.Mutex // for inputs, which the network's goroutine adds to
-	inputs    [2]*netcode.Buffer[int8]
-	settled   world // from true inputs alone
-	settledTo int64
-	guess     int8 // the other's last true input
+	world   world
+	session *rollback.Session[rollback.Buttons, world]
+	status  string
 }
 
-func (g *game) listen() {
-	data := make([]byte, 1500)
-	for {
-		var p packet
-		n, err := g.conn.Read(data) // It fails while the other player is not there.
-		if errors.Is(err, net.ErrClosed) {
-			return
-		}
-		if _, err := binary.Decode(data[:n], binary.BigEndian, &p); err != nil {
-			continue
-		}
-		g.peers.Receive(0, p.Stamp)
-		g.mu.Lock()
-		for i, in := range p.Inputs {
-			g.inputs[1-g.me].Put(p.Next-repeated+int64(i), in)
-		}
-		g.mu.Unlock()
-	}
-}
-
-// UpdateFrame runs while the loop is held too.
-func (*game) UpdateFrame(gameloop.Frame) error {
-	if inpututil.IsKeyJustPressed(ebiten.KeyEscape) {
+func (g *game) UpdateMenu(frame gameloop.Frame, in *ebitenloop.FrameInput) error {
+	if in.Keys.Pressed(ebiten.KeyEscape) {
 		return ebiten.Termination
 	}
-	return nil
+	return g.session.Update(frame)
 }
 
 func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
-	var move int8
-	if in.Keys.Down(ebiten.KeyUp) {
-		move--
-	}
-	if in.Keys.Down(ebiten.KeyDown) {
-		move++
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.inputs[g.me].Put(tick.Index, move)
-	return nil
+	buttons := rollback.Buttons(0).With(up, in.Keys.Down(ebiten.KeyUp)).With(down, in.Keys.Down(ebiten.KeyDown))
+	return g.session.Tick(tick, buttons)
 }
 
-// exchange runs in every frame, held or not. It sends our inputs, and returns the
-// world as it would be if the guesses are right.
-func (g *game) exchange() world {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	p := packet{Stamp: g.peers.Stamp(0), Next: g.loop.NextTick()}
-	for i := range p.Inputs {
-		p.Inputs[i], _ = g.inputs[g.me].Get(p.Next - repeated + int64(i))
+func (g *game) Draw(screen *ebiten.Image, _ gameloop.Frame) {
+	w, stats := &g.world, g.session.Stats()
+	for i, c := range [...]color.RGBA{{79, 214, 156, 255}, {90, 169, 255, 255}} {
+		vector.FillRect(screen, float32(paddleX-6+i*(width-2*paddleX+6)), float32(w.Paddles[i]-paddleHeight/2), 6, paddleHeight, c, false)
 	}
-	_ = binary.Write(g.conn, binary.BigEndian, p) // A packet that fails is one that was lost.
-
-	predicted := g.settled
-	for index := g.settledTo; index < p.Next; index++ {
-		inputs, known := g.inputsOf(index)
-		predicted.step(inputs)
-		if known && index == g.settledTo {
-			g.settle(predicted, inputs)
-		}
-	}
-	g.peers.Confirm(0, g.settledTo)
-	return predicted
+	vector.FillRect(screen, float32(w.X-2), float32(w.Y-2), 4, 4, color.White, false)
+	ebitenutil.DebugPrintAt(screen, fmt.Sprintf("%d : %d", w.Scores[0], w.Scores[1]), width/2-15, 4)
+	ebitenutil.DebugPrintAt(screen, fmt.Sprintf("%s  RTT %d ms  delay %d  rollback %.1f", g.status, stats.RTT.Milliseconds(), stats.Delay, stats.Depth), 20, height-18)
 }
 
-func (g *game) inputsOf(index int64) (inputs [2]int8, known bool) {
-	inputs[g.me], _ = g.inputs[g.me].Get(index)
-	if inputs[1-g.me], known = g.inputs[1-g.me].Get(index); !known {
-		inputs[1-g.me] = g.guess
-	}
-	return inputs, known
-}
-
-func (g *game) settle(w world, inputs [2]int8) {
-	g.settled, g.settledTo, g.guess = w, g.settledTo+1, inputs[1-g.me]
-	for _, buffer := range g.inputs {
-		buffer.MoveTo(g.settledTo - repeated)
-	}
-	if g.settledTo%120 == 0 {
-		fmt.Printf("tick %d: paddles %v, checksum %08x\n", g.settledTo, w.Paddles, crc32.ChecksumIEEE(fmt.Append(nil, w)))
-	}
-}
+func (*game) Layout(int, int) (int, int) { return width, height }
 
 func main() {
-	player := flag.Int("player", 0, "0 for the left, or 1 for the right")
-	local := flag.String("listen", "", "our `address`; the default is 127.0.0.1:7000, or 7001 for player 1")
-	remote := flag.String("peer", "", "the other's `address`; the default is the other of those")
 	flag.Parse()
-	if *player != 0 && *player != 1 {
-		log.Fatal("-player must be 0 or 1")
-	}
-	defaults := [2]string{"127.0.0.1:7000", "127.0.0.1:7001"}
-	if err := play(*player, cmp.Or(*local, defaults[*player]), cmp.Or(*remote, defaults[1-*player])); err != nil {
+	if err := play(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func play(player int, local, remote string) error {
-	from, err := net.ResolveUDPAddr("udp", local)
+func play() error {
+	local, err := net.ResolveUDPAddr("udp", cmp.Or(*listen, fmt.Sprint("127.0.0.1:", 7000+*me)))
 	if err != nil {
 		return err
 	}
-	g := &game{me: player, settled: newWorld(), inputs: [2]*netcode.Buffer[int8]{netcode.NewBuffer[int8](128), netcode.NewBuffer[int8](128)}}
-	if g.conn, err = (&net.Dialer{LocalAddr: from}).DialContext(context.Background(), "udp", remote); err != nil {
+	conn, err := (&net.Dialer{LocalAddr: local}).DialContext(context.Background(), "udp", cmp.Or(*peer, fmt.Sprint("127.0.0.1:", 7001-*me)))
+	if err != nil {
 		return err
 	}
-	defer g.conn.Close() //nolint:errcheck // UDP has nothing to flush.
-	if g.loop, err = gameloop.New(gameloop.Config{}); err != nil {
+	loop, _ := gameloop.New(gameloop.Config{}) // The defaults are valid.
+	g := &game{world: world{Paddles: [2]int32{height / 2, height / 2}, X: width / 2, Y: height / 2, DX: 2, DY: 1}, status: "waiting"}
+	g.session, err = rollback.New(loop, &g.world, rollback.Config[rollback.Buttons, world]{
+		Peer: *me, Version: "tennis 1", Delay: rollback.AutoDelay,
+		Send:    func(_ int, packet []byte) { send(conn, packet) },
+		OnEvent: func(e rollback.Event) { g.status = e.Kind.String() },
+		OnConfirm: func(c rollback.Confirmed[rollback.Buttons, world]) {
+			if c.Tick.Index%120 == 0 {
+				fmt.Printf("tick %d: paddles %v, checksum %08x\n", c.Tick.Index, c.State.Paddles, c.Checksum)
+			}
+		},
+	})
+	if err != nil {
 		return err
 	}
-	if g.peers, err = netcode.NewPeers(g.loop, netcode.PeersConfig{}); err != nil {
-		return err
+	defer g.session.Leave()
+	go func() {
+		for packet := make([]byte, rollback.MaxPacket); ; {
+			if n, err := conn.Read(packet); err == nil { // It fails while the other player is not there.
+				g.session.Receive(1-*me, packet[:n])
+			}
+		}
+	}()
+	ebiten.SetWindowTitle(fmt.Sprint("rollback: player ", *me))
+	return ebitenloop.Run(context.Background(), loop, g, ebitenloop.Config{Hidden: gameloop.BackgroundTick})
+}
+
+// send ignores errors: a packet that fails is one that was lost.
+func send(conn net.Conn, packet []byte) {
+	switch kept := bytes.Clone(packet); {
+	case rand.Float64() < *loss:
+	case *delay > 0:
+		time.AfterFunc(*delay, func() { _, _ = conn.Write(kept) })
+	default:
+		_, _ = conn.Write(kept)
 	}
-	go g.listen()
-	ebiten.SetWindowTitle(fmt.Sprint("rollback: player ", player))
-	return ebitenloop.Run(context.Background(), g.loop, g, ebitenloop.Config{})
 }

@@ -1,10 +1,17 @@
 package main
 
+import (
+	"encoding/binary"
+	"hash/crc32"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/rollback"
+)
+
 const (
-	width, height = 320, 240
-	paddleHeight  = 40
-	paddleX       = 12 // from either side
-	paddleSpeed   = 3  // pixels a tick
+	width, height         = 320, 240
+	paddleX, paddleHeight = 12, 40
+	up, down              = 0, 1 // the buttons
 )
 
 // A world is all of the state. It has only integers, so every machine agrees on it.
@@ -13,26 +20,32 @@ type world struct {
 	X, Y, DX, DY    int32
 }
 
-func newWorld() world {
-	return world{Paddles: [2]int32{height / 2, height / 2}, X: width / 2, Y: height / 2, DX: 2, DY: 1}
+func (w *world) Save(into *world)    { *into = *w }
+func (w *world) Restore(from *world) { *w = *from }
+
+func (w *world) Checksum() uint64 {
+	data, _ := binary.Append(nil, binary.LittleEndian, w) // Every field has a fixed size.
+	return uint64(crc32.ChecksumIEEE(data))
 }
 
-// step takes each player's input: -1 for up, 0, or 1 for down.
-func (w *world) step(inputs [2]int8) {
-	for i, in := range inputs {
-		w.Paddles[i] = min(max(w.Paddles[i]+paddleSpeed*int32(min(max(in, -1), 1)), paddleHeight/2), height-paddleHeight/2)
+func (w *world) Update(_ gameloop.Tick, in rollback.Inputs[rollback.Buttons]) {
+	for i, player := range in.Players {
+		if player.Now.Down(up) {
+			w.Paddles[i] = max(w.Paddles[i]-3, paddleHeight/2)
+		}
+		if player.Now.Down(down) {
+			w.Paddles[i] = min(w.Paddles[i]+3, height-paddleHeight/2)
+		}
 	}
-	w.X, w.Y = w.X+w.DX, w.Y+w.DY
-	if w.Y < 0 && w.DY < 0 || w.Y > height && w.DY > 0 {
+	if w.X, w.Y = w.X+w.DX, w.Y+w.DY; w.Y < 0 && w.DY < 0 || w.Y > height && w.DY > 0 {
 		w.DY = -w.DY
 	}
-	if w.X > paddleX && w.X < width-paddleX {
-		return
-	}
 	side := w.X * 2 / (width + 1)
-	if off := w.Y - w.Paddles[side]; max(off, -off) <= paddleHeight/2 {
+	switch off := w.Y - w.Paddles[side]; {
+	case w.X > paddleX && w.X < width-paddleX:
+	case max(off, -off) <= paddleHeight/2:
 		w.DX, w.DY = -w.DX, off/7
-	} else {
+	default:
 		w.Scores[1-side]++
 		w.X, w.Y, w.DX, w.DY = width/2, height/2, -w.DX, 1
 	}

@@ -110,8 +110,10 @@ func (p *Pacer) End(f *stage.Frame) {
 	if !f.Set.TickEachFrame {
 		return
 	}
+	until := f.UntilTick
 	if f.Slewed {
-		p.schedule.notAfter(f.UntilTick)
+		until = until.Scale(1 / f.Set.Speed)
+		p.schedule.notAfter(until)
 	}
-	p.schedule.notBefore(f.UntilTick)
+	p.schedule.notBefore(until)
 }

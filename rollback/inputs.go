@@ -1,0 +1,55 @@
+package rollback
+
+import "github.com/gameloop-go/gameloop"
+
+// Inputs are what the game gets in each tick. It must not change or keep them.
+type Inputs[I any] struct {
+	_ struct{}
+
+	Players []Player[I]
+
+	// Again says that this tick has run before, on other input. It is for sounds and the like:
+	// the state must not depend on it.
+	Again bool
+}
+
+// A Player is one player's part in a tick.
+type Player[I any] struct {
+	_ struct{}
+
+	Now, Before I    // the input of this tick, and of the last
+	Left        bool // the player has left the match, and Now is zero
+}
+
+// Confirmed is a tick whose inputs are all known, so that it will not run again.
+type Confirmed[I, S any] struct {
+	_ struct{}
+
+	Tick   gameloop.Tick
+	Inputs Inputs[I]
+
+	// The state after the tick, as the game saved it, and its checksum. It must not be changed or kept.
+	State    *S
+	Checksum uint64
+}
+
+// Buttons says which of 64 buttons, numbered from 0, are down. It holds no presses, which a
+// prediction would repeat: they come from comparing a tick with the one before.
+type Buttons uint64
+
+// With returns b with a button down or up.
+func (b Buttons) With(button int, down bool) Buttons {
+	if down {
+		return b | 1<<button
+	}
+	return b &^ (1 << button)
+}
+
+// Down reports whether the button is down.
+func (b Buttons) Down(button int) bool { return b&(1<<button) != 0 }
+
+// Pressed reports whether the button is down, and was not before.
+func (b Buttons) Pressed(button int, before Buttons) bool { return (b &^ before).Down(button) }
+
+// Released reports whether the button was down before, and is not now.
+func (b Buttons) Released(button int, before Buttons) bool { return (before &^ b).Down(button) }
