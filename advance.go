@@ -69,6 +69,7 @@ func (s *state) beginFrame(f *stage.Frame) (spent meter.Split, began bool) {
 
 	// The meters.
 	s.meter.Add(f, spent.Work)
+	s.reach.Add(f)
 	s.last.replace(f, s.slow.Update(f))
 	return spent, true
 }

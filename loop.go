@@ -72,6 +72,7 @@ type state struct {
 	gate     gametime.Gate
 	latency  *latency.Estimator
 	slow     meter.SlowFlag
+	reach    meter.Reach
 	meter    meter.Meter
 
 	stopwatch meter.Stopwatch // of the frame under way

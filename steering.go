@@ -86,6 +86,17 @@ func (p *Party) HoldBefore(index int64) {
 // ReleaseHold ends this party's hold.
 func (p *Party) ReleaseHold() { p.HoldBefore(gametime.NoHold) }
 
+// Speed returns how fast game time goes in fact: zero in a pause or a hold, that of a clock that
+// is followed, and less than was asked for on a machine that keeps dropping time.
+func (p *Party) Speed() float64 {
+	s := p.loop.lock()
+	defer p.loop.unlock()
+	if s.settings.paused || s.last.held {
+		return 0
+	}
+	return s.settings.pace() * s.reach.Share()
+}
+
 // A Target is a reading of another clock, for [Loop.Follow].
 type Target struct {
 	_ struct{}

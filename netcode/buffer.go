@@ -57,13 +57,15 @@ func (b *Buffer[T]) MoveTo(first int64) {
 	size := int64(len(b.slots))
 	first = min(max(first, 0), math.MaxInt64-size)
 	if first < b.first {
-		clear(b.slots)
+		b.forget()
 	}
 	for tick := b.first; tick < min(first, b.end()); tick++ {
 		*b.slot(tick) = slot[T]{}
 	}
 	b.first = first
 }
+
+func (b *Buffer[T]) forget() { clear(b.slots) }
 
 // Put offers the value for a tick. The first one stands.
 func (b *Buffer[T]) Put(tick int64, value T) Verdict {
@@ -94,12 +96,13 @@ func (b *Buffer[T]) Take(tick int64) (value T, ok bool) {
 	return value, ok
 }
 
-// Around returns the nearest values on either side of a position, and how far it is
-// from one to the other: with values for ticks 6 and 10, position 7 has an alpha of
-// 0.25. If one side has no value, from and to are both the other's. It returns false
+// Around returns the nearest values on either side of a [Playout]'s position, and how far it is
+// from one to the other. The value of a tick stands at its end, so with values for ticks 6 and 10,
+// position 8 has an alpha of 0.25. If one side has no value, from and to are both the other's. It returns false
 // if the buffer is empty.
 func (b *Buffer[T]) Around(position float64) (from, to T, alpha float64, ok bool) {
 	var before int64
+	position--
 	for tick := b.first; tick < b.end(); tick++ {
 		switch s := b.slot(tick); {
 		case !s.filled:

@@ -55,7 +55,7 @@ func TestAround(t *testing.T) {
 	for _, tick := range []int{2, 6, 10} {
 		b.Put(int64(tick), tick)
 	}
-	for position, want := range map[float64]string{7: "6 10 0.25 true", 6: "6 10 0 true", 1: "2 2 0 true", 10: "10 10 0 true", 99: "10 10 0 true"} {
+	for position, want := range map[float64]string{8: "6 10 0.25 true", 7: "6 10 0 true", 1: "2 2 0 true", 11: "10 10 0 true", 99: "10 10 0 true"} {
 		if got := fmt.Sprint(b.Around(position)); got != want {
 			t.Errorf("at %v: got %s, want %s", position, got, want)
 		}

@@ -1,7 +1,6 @@
 package netcode
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -12,43 +11,35 @@ import (
 )
 
 const (
-	defaultCushion = 40 * time.Millisecond
-	widestCushion  = time.Second
+	// In a silence the loop is held after so long or so many ticks, as the server may have stalled, and
+	// would never need more input. After lostAfter it runs free, for its stamps to find the server again.
+	holdAfter      = time.Second
+	holdAfterTicks = 64
+	lostAfter      = 5 * time.Second
 
-	// Inputs wait at least this share of the cushion, for the first spike on a quiet link.
-	leastOfCushion = 1.0 / 3
+	// A loop that is this far behind jumps. One that is ahead waits, as the server has its input for those ticks.
+	jumpBeyond, waitBeyond = 200 * time.Millisecond, 250 * time.Millisecond
 
-	// With the default cushion, the wait covers the worst input of all but this share of
-	// reports. It shrinks as the cushion grows.
-	uncoveredShare = 0.01
+	// While inputs are late, the loop may run this much faster than the server.
+	hurrySlew = 0.3
 
-	// The wait shrinks by at most 0.5% of the time passed, which nobody feels. A lead
-	// gained in a surge goes three times as fast: 100 ms of it in 6 s.
-	shrinkRate, giveUpRate = 200, 64
+	// A server has restarted when so many reports in a row know nothing of the client.
+	forgottenAfter = 3
 
-	// A silence counts as delay once it has lasted for this many gaps between reports.
-	overdueGaps = 2
-
-	// pauseLasts is how long a report of a pause is believed.
-	pauseLasts = 2 * time.Second
-
-	// oldestEcho is the longest round trip that is believed.
-	oldestEcho = 30 * time.Second
+	// Both ends cannot change their tick rate at the same moment.
+	mismatchLasts = time.Second
 
 	// longestStampGap keeps a client's own pause from counting as time without an answer.
 	longestStampGap = 250 * time.Millisecond
-
-	// jumpTicks is the most error that is slewed away, if that is over the loop's default.
-	jumpTicks = 10
 )
 
 // ClientConfig describes a Client. The zero value suits most games.
 type ClientConfig struct {
 	_ struct{}
 
-	// Cushion trades lag for late inputs. It is the longest that inputs usually wait at
-	// the server for their tick, to cover jitter and loss. On a quiet link they wait a
-	// third of it. The default is 40 ms, and the limit 1 s.
+	// Cushion trades lag for late inputs. It is the longest that inputs usually wait at the server for
+	// their tick, to cover jitter and loss. On a quiet link they wait just over a quarter of it. The
+	// default is 40 ms, or about two ticks below 60 TPS, and the limit is 1 s.
 	Cushion time.Duration
 }
 
@@ -56,27 +47,32 @@ type ClientConfig struct {
 // the server runs that tick. To leave a server, stop using the Client, and call the loop's
 // Unfollow. Any goroutine may use it.
 type Client struct {
-	loop    *gameloop.Loop
-	party   *gameloop.Party
-	cushion time.Duration
+	loop  *gameloop.Loop
+	party *gameloop.Party
 
-	mu        sync.Mutex
-	serial    uint16
-	newest    Report
-	heardAt   time.Duration
-	reportGap time.Duration // the mean
-	up        delays        // of inputs: the server's game time at arrival, less the clock at sending
-	down      delays        // of reports: the clock at arrival, less the server's game time at sending
-	trips     window
-	wait      time.Duration // that inputs should have at the server
-	frameGap  time.Duration // the mean
-	placed    bool          // the loop has jumped to the server's time
+	mu     sync.Mutex
+	lead   lead
+	server serverLine
+
+	heardAt    time.Duration
+	reportGap  time.Duration // the mean
+	frameGap   time.Duration // the mean
+	strangers  int           // reports in a row from a server that has not heard of this client
+	mismatch   terms         // the server's, or zero if they are ours
+	mismatchAt time.Duration
+
+	rate      gameloop.Rate // at which the loop was placed
+	placing   bool          // it has been told to jump to the server's time
+	placed    bool          // and has
+	waiting   bool          // for the server to catch up
+	stalled   bool          // its last frame dropped time
 	jumps     int64
+	firstTick int64 // since the last jump
+	sentTo    int64 // the first tick that has never had input
 
+	serial     uint16
 	stampedAt  time.Duration
 	unanswered time.Duration // spent sending stamps since a report last echoed a new one
-
-	gained, gainedOver time.Duration // the lead left from the last surge, and the level that it is over
 }
 
 // NewClient returns a client that steers loop.
@@ -87,10 +83,8 @@ func NewClient(loop *gameloop.Loop, config ClientConfig) (*Client, error) {
 	if config.Cushion < 0 || config.Cushion > widestCushion {
 		return nil, fmt.Errorf("netcode: Cushion must be between 0 and %v, not %v", widestCushion, config.Cushion)
 	}
-	return &Client{
-		loop: loop, party: loop.Party(partyName), cushion: cmp.Or(config.Cushion, defaultCushion), reportGap: time.Second / 10, heardAt: loop.Now(),
-		stampedAt: loop.Now(), up: newDelays(), down: newDelays(), trips: newWindow(levelSamples, levelMemory),
-	}, nil
+	now := loop.Now()
+	return &Client{loop: loop, party: loop.Party(partyName), lead: newLead(config.Cushion), reportGap: time.Second / 10, heardAt: now, stampedAt: now}, nil
 }
 
 // Stamp returns what to send with the input of the ticks that have just run. Send one
@@ -99,11 +93,11 @@ func (c *Client) Stamp() Stamp {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.serial++
-	stamp := Stamp{Sent: c.loop.Now(), Serial: c.serial}
+	stamp := Stamp{Version: version, TickRate: c.loop.TickRate().Hz(), Sent: c.loop.Now(), Serial: c.serial}
 	c.unanswered += min(stamp.Sent-c.stampedAt, longestStampGap)
-	c.stampedAt = stamp.Sent
-	if c.placed {
-		stamp.NextTick = c.loop.NextTick()
+	if c.stampedAt = stamp.Sent; c.placed {
+		stamp.FirstTick, stamp.NextTick = c.firstTick, c.loop.NextTick()
+		c.sentTo = stamp.NextTick
 	}
 	return stamp
 }
@@ -112,105 +106,165 @@ func (c *Client) Stamp() Stamp {
 func (c *Client) Receive(report Report) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now := c.loop.Now()
-	if !report.Heard || !plausible(report.Sent, report.Arrived, report.Time, report.ExtraDelay) || report.Sent > now {
+	now, newest := c.loop.Now(), &c.server.believed
+	if !c.agree(now, terms{report.Version, report.TickRate}) {
 		return
 	}
-	if c.newest.Heard && report.Sent < c.newest.Sent {
+	if c.strangers++; report.Heard {
+		c.strangers = 0
+	} else if c.strangers == forgottenAfter {
+		c.server, c.sentTo = serverLine{}, 0
+		c.lead.forget()
+	}
+	if !report.Heard || !sensible(&report, now) {
+		return
+	}
+	if newest.Heard && (report.Sent < newest.Sent || report.Sent == newest.Sent && report.Time <= newest.Time) {
 		return // It has been overtaken.
 	}
-	if report.Sent != c.newest.Sent {
+	newEcho := !newest.Heard || report.Sent > newest.Sent
+	if !c.server.take(now, &report) {
+		return
+	}
+	if newEcho {
 		c.unanswered = 0
 	}
-	if report.Paused {
-		c.up.forget()
-		c.down.forget()
-	}
-	if !report.Paused && !c.newest.Paused && now-report.Sent < oldestEcho {
-		c.measure(now, report)
-	}
+	c.lead.measure(now, &report, newEcho)
 	c.reportGap += (min(now-c.heardAt, 2*c.reportGap+time.Millisecond) - c.reportGap) / 16
-	c.newest, c.heardAt = report, now
-	c.steer()
+	c.heardAt = now
+	c.steer(now)
 }
 
-func (c *Client) measure(now time.Duration, report Report) {
-	if !c.newest.Heard || report.Sent > c.newest.Sent {
-		c.up.add(now, report.Arrived-report.Sent, max(report.ExtraDelay, 0))
-		c.trips.add(now, max(now-report.Sent-(report.Time-report.Arrived), 0))
+func (c *Client) agree(now time.Duration, server terms) bool {
+	if server == termsOf(c.loop) {
+		c.mismatch = terms{}
+		return true
 	}
-	c.down.add(now, now-report.Time, 0)
+	if c.mismatch == (terms{}) {
+		c.mismatchAt = now
+	}
+	c.mismatch = terms{max(server.version, 1), server.tickRate}
+	return false
 }
 
-// Update keeps the client up to date. Call it once in every frame, before the ticks. It
-// reports whether the loop has joined the server. Until then the ticks have indexes of
-// their own, and the game should only send its stamps.
+// Err says why the client cannot play: the server has another tick rate, or another version of these
+// messages. It is nil again once they agree.
+func (c *Client) Err() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.mismatched(c.loop.Now()) {
+		return nil
+	}
+	return checkTerms(termsOf(c.loop), c.mismatch)
+}
+
+func (c *Client) mismatched(now time.Duration) bool {
+	return c.mismatch != terms{} && (!c.server.believed.Heard || now-c.mismatchAt >= mismatchLasts)
+}
+
+// Update keeps the client up to date. Call it once in every frame, before the ticks. It reports
+// whether the loop is with the server. While it is not, at first, after five seconds of silence or under an
+// [Client.Err], the ticks have indexes of their own, and the game should only send its stamps.
 func (c *Client) Update(frame gameloop.Frame) (joined bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if frame.Jumped && c.placed {
-		c.jumps++
+	if frame.Jumped && (c.placing || c.placed) {
+		if c.rate != (gameloop.Rate{}) {
+			c.jumps++
+		}
+		c.placing, c.placed, c.rate, c.firstTick, c.server.wentBack = false, true, c.loop.TickRate(), c.loop.NextTick(), false
+		c.sentTo = c.firstTick
 	}
-	c.placed = c.placed || frame.Jumped && c.up.known()
 	c.frameGap += (min(frame.RealDelta, c.frameGap*2+time.Millisecond) - c.frameGap) / 16
-	c.wait = max(c.neededWait(), c.wait-frame.RealDelta/shrinkRate)
-	c.gained = max(c.gained-frame.RealDelta/giveUpRate, 0)
-	c.steer()
+	c.stalled = frame.Dropped > 0
+	c.lead.pass(frame.RealDelta, c.period())
+	c.steer(c.loop.Now())
 	return c.placed
 }
 
-func (c *Client) steer() {
-	// A server that has gone, or restarted, learns of the client only from its ticks' stamps.
-	if c.newest.Paused && c.loop.Now()-c.heardAt < pauseLasts {
-		c.party.HoldBefore(c.loop.NextTick())
-	} else {
-		c.party.ReleaseHold()
+// period returns the real time between two of the server's ticks, if it is not paused.
+func (c *Client) period() time.Duration {
+	if c.server.speed < 0.01 {
+		return c.loop.TickRate().Period()
 	}
-	if !c.up.known() {
+	return time.Duration(float64(c.loop.TickRate().Period()) / c.server.speed)
+}
+
+func (c *Client) ticksIn(d time.Duration) float64 { return float64(d) / float64(c.period()) }
+
+func (c *Client) steer(now time.Duration) {
+	silence, rate := now-c.heardAt, c.loop.TickRate()
+	switch {
+	case !c.lead.up.known() || silence >= lostAfter || c.mismatched(now):
+		c.placed, c.placing, c.waiting = false, false, false
+		c.party.ReleaseHold()
 		c.party.Unfollow()
+	case c.server.believed.TickRate != rate.Hz():
+		c.party.Unfollow() // until the server has changed too
+	case !c.placed || c.server.wentBack || c.rate != rate:
+		c.place(now)
+	default:
+		c.track(now, silence)
+	}
+}
+
+// wanted returns where the loop should be.
+func (c *Client) wanted(now, offset time.Duration) float64 {
+	if b := &c.server.believed; b.Paused {
+		return b.Position + c.ticksIn(c.lead.roundTrip()+c.lead.wait) // where one that was playing stopped
+	}
+	return c.server.positionAt(now + offset + c.sendingDelay())
+}
+
+// place makes the loop jump to the server's time, but not to a tick for which the server still has input.
+func (c *Client) place(now time.Duration) {
+	wanted := c.wanted(now, c.lead.calm(now))
+	if sent := float64(c.sentTo); !c.server.wentBack && sent-wanted < c.ticksIn(lostAfter) {
+		wanted = max(wanted, sent+0.01)
+	}
+	c.placing = true
+	c.party.ReleaseHold()
+	c.follow(now, wanted, 0, 1)
+}
+
+func (c *Client) track(now, silence time.Duration) {
+	here, paused := c.loop.Position(now), c.server.believed.Paused
+	present := c.lead.calm(now) + time.Duration((here-c.wanted(now, c.lead.calm(now)))*float64(c.period()))
+	wanted := c.wanted(now, c.lead.offset(now, silence-overdueGaps*c.reportGap, present))
+	if here-wanted > c.ticksIn(lostAfter) {
+		c.place(now)
 		return
 	}
-	now := c.loop.Now()
-	target := gameloop.Target{GameTime: max(now+c.offset(now)+c.sendingDelay(), 0), ClockTime: now, JumpBeyond: 1}
-	if c.placed {
-		target.JumpBeyond = max(jumpTicks*c.loop.TickRate().Period(), 200*time.Millisecond)
+
+	c.waiting = here-wanted > max(c.ticksIn(waitBeyond), 2) || c.waiting && here > wanted
+	switch next := c.loop.NextTick(); {
+	case paused:
+		c.party.HoldBefore(max(next, int64(wanted))) // It may be stepping.
+	case c.waiting, silence > max(min(holdAfter, holdAfterTicks*c.period()), 3*c.reportGap):
+		c.party.HoldBefore(next)
+	default:
+		c.party.ReleaseHold()
 	}
-	_ = c.party.Follow(target) // The loop's Err has any refusal.
+
+	slew, jump := 0.0, jumpBeyond+c.lead.wait
+	if present < c.lead.up.anchor+min(c.lead.up.surge(), mostShift) && !paused { // Inputs are late.
+		if slew = hurrySlew; c.stalled && present < c.lead.up.level {
+			jump = c.lead.wait
+		}
+	}
+	// However far ahead the loop is, it must not jump back.
+	c.follow(now, max(wanted, here-c.ticksIn(jump/2)), slew, ticksToTime(c.ticksIn(jump), c.rate)+1)
 }
 
-// offset returns by how much game time should be ahead of the clock when input is sent.
-func (c *Client) offset(now time.Duration) time.Duration {
-	offset := c.up.level + c.wait
-
-	// A packet that would have been late may be the first of many. The way down tells
-	// of that half a round trip sooner than the way up, and a silence sooner still.
-	if surge := max(c.up.surge(), c.down.surge(), now-c.heardAt-overdueGaps*c.reportGap); surge > c.wait && c.placed {
-		offset = max(offset, c.up.anchor+min(surge+c.wait, mostShift))
-	}
-
-	// Trouble tends to come back, so a lead gained in it is given up slowly. What the
-	// level has since risen by is no longer extra.
-	c.gained, c.gainedOver = c.gained-max(c.up.anchor-c.gainedOver, 0), c.up.anchor
-	if c.up.surge() > c.wait && c.placed {
-		c.gained = min(gameTime(c.loop, now)-now-c.sendingDelay(), offset) - c.up.anchor
-	}
-	if c.gained > c.wait {
-		return max(offset, c.up.anchor+c.gained)
-	}
-	return offset
-}
-
-// neededWait returns how long a usual input should wait at the server.
-func (c *Client) neededWait() time.Duration {
-	least := time.Duration(leastOfCushion * float64(c.cushion))
-	share := min(uncoveredShare*float64(defaultCushion)/float64(c.cushion), 0.5)
-	// A report is of the newest input, which is seldom a slow one, so the level is a little low.
-	return min(max(c.up.tail(share)+least/2, least), c.cushion+min(c.up.spread/2, c.cushion/16))
+func (c *Client) follow(now time.Duration, position, slew float64, jump time.Duration) {
+	_ = c.party.Follow(gameloop.Target{ // The loop's Err has any refusal.
+		GameTime: ticksToTime(position, c.loop.TickRate()), ClockTime: now, Speed: c.server.speed, MaxSlew: slew, JumpBeyond: jump,
+	})
 }
 
 // sendingDelay returns how long after a tick comes due its frame may begin.
 func (c *Client) sendingDelay() time.Duration {
-	if !c.loop.VSync() && c.loop.FrameRate() == c.loop.TickRate() {
+	if !c.loop.VSync() && c.loop.FrameRate() == c.loop.TickRate() && math.Abs(c.server.speed-1) <= 0.1 {
 		return 0 // The frames wait for the ticks.
 	}
 	return c.frameGap
@@ -220,12 +274,16 @@ func (c *Client) sendingDelay() time.Duration {
 func (c *Client) Stats() Stats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	now := c.loop.Now()
 	stats := Stats{
-		RTT: c.trips.quantile(0.5), Jitter: c.up.spread, LateShare: float64(c.newest.LateShare) / math.MaxUint16, Jumps: c.jumps,
-		Silence: max(c.loop.Now()-c.heardAt, c.unanswered),
+		RTT: c.lead.roundTrip(), Jitter: c.lead.up.spread, LateShare: float64(c.server.believed.LateShare) / math.MaxUint16, Jumps: c.jumps,
+		Silence: max(now-c.heardAt, c.unanswered),
 	}
-	if now := c.loop.Now(); c.placed && c.up.known() {
-		stats.Lead = gameTime(c.loop, now) - (now + c.up.level - stats.RTT/2)
+	if c.mismatched(now) {
+		stats.LateShare = 1
+	}
+	if c.placed {
+		stats.Lead = time.Duration((c.loop.Position(now) - c.server.positionAt(now+c.lead.up.level-stats.RTT/2)) * float64(c.period()))
 	}
 	return stats
 }

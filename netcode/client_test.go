@@ -76,11 +76,11 @@ func TestClientRecovers(t *testing.T) {
 		trouble func(*match)
 		jumps   int64
 	}{
-		"outage":         {func(m *match) { m.up.Outage(5 * time.Second); m.down.Outage(5 * time.Second); m.Run(5 * time.Second) }, 0},
-		"short stall":    {func(m *match) { m.clientMachine.Stall(400 * ms) }, 0},
+		"outage":         {func(m *match) { m.up.Outage(4 * time.Second); m.down.Outage(4 * time.Second); m.Run(4 * time.Second) }, 1},
+		"short stall":    {func(m *match) { m.clientMachine.Stall(400 * ms) }, 1},
 		"hidden":         {func(m *match) { m.clientMachine.Stall(time.Minute); m.Run(time.Minute) }, 1},
 		"own pause":      {func(m *match) { m.client.Pause(); m.Run(time.Minute); m.client.Resume() }, 1},
-		"server stall":   {func(m *match) { m.serverMachine.Stall(3 * time.Second); m.Run(3 * time.Second) }, 1},
+		"server stall":   {func(m *match) { m.serverMachine.Stall(3 * time.Second); m.Run(3 * time.Second) }, 0},
 		"server pause":   {func(m *match) { m.server.Pause(); m.Run(time.Minute); m.server.Resume() }, 0},
 		"paused restart": {func(m *match) { m.server.Pause(); m.Run(time.Second); m.startServer(0); m.Run(time.Second) }, 1},
 		"restart":        {func(m *match) { m.startServer(0) }, 1},
@@ -171,7 +171,9 @@ func TestRemoteIsSmallAndNothingAllocates(t *testing.T) {
 	m.serverMachine.Drive(nil, nil)
 	m.clientMachine.Drive(nil, nil)
 	m.Run(time.Second)
+	snapshots, predictor := netcode.NewSnapshots[int](m.client), netcode.NewPredictor(m.client, new(walker))
 	var tick int64
+	var state int
 	// The mean of ten runs rounds away a stray allocation of the runtime's.
 	allocations := testing.AllocsPerRun(10, func() {
 		for range 1000 {
@@ -184,12 +186,17 @@ func TestRemoteIsSmallAndNothingAllocates(t *testing.T) {
 			buffer.Put(tick, 1)
 			buffer.Around(playout.Position())
 			buffer.Take(tick)
+			snapshots.Put(tick, 1)
+			snapshots.Around()
+			predictor.Tick(m.rate.Tick(tick), 1)
+			predictor.Recent(16)
+			predictor.Correct(tick-5, &state)
 			peers.Receive(0, peers.Stamp(0))
 			peers.Confirm(0, tick)
 			_, _ = client.Stats(), peers.Stats(0)
 		}
 	})
-	if size := unsafe.Sizeof(*m.remote); allocations > 0 || size > 128 {
+	if size := unsafe.Sizeof(*m.remote); allocations > 0 || size > 176 {
 		t.Errorf("%v allocations, and %d bytes for each client", allocations, size)
 	}
 }

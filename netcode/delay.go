@@ -11,8 +11,8 @@ const (
 	levelSamples = 128
 
 	// The tail is taken over the samples of the last tailMemory.
-	tailMemory  = 20 * time.Second
-	tailSamples = 512
+	tailMemory  = time.Minute
+	tailSamples = 1500
 
 	// The level has shifted when so many samples in a row lie to one side of it, by more
 	// than leastShift plus shiftSpreads times their usual distance.

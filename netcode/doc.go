@@ -4,10 +4,10 @@
 //
 //   - A [Client] runs just far enough ahead of a server that its input arrives in time.
 //     The server keeps a [Remote] for it.
-//   - A [Playout] runs behind the server, for drawing other players between snapshots.
-//   - [Peers] level their ticks with no server, for rollback.
-//   - A [Buffer] keeps inputs or snapshots by tick.
+//   - A [Predictor] runs the client's own player at once, and corrects it from the server's states.
+//   - [Snapshots] runs behind the server, on a [Playout], for drawing the other players.
+//   - A [Buffer] keeps a client's inputs at the server, by tick.
+//   - [Peers] level their ticks with no server, under package rollback.
 //
-// Every loop involved needs the same fixed tick rate, and a speed of 1. Nothing here
-// allocates once it is made. docs/multiplayer.md goes from a local game to each.
+// Nothing here allocates once it is made. docs/multiplayer.md goes from a local game to a server.
 package netcode

@@ -2,6 +2,7 @@ package netcode_test
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
@@ -12,14 +13,22 @@ import (
 type toServer struct {
 	Stamp  netcode.Stamp
 	First  int64
-	Inputs [8]int8 // of the ticks from First; the earlier ones are repeats, in case of loss
+	Inputs []int8 // of the ticks from First; the earlier ones are repeats, in case of loss
 }
 
 type toClient struct {
 	Report netcode.Report
 	Tick   int64
-	X      float64
+	Hero   Hero
 }
+
+// A Hero is the part of the game that a client predicts.
+type Hero struct{ X float64 }
+
+func (h *Hero) Update(_ gameloop.Tick, stick int8) { h.X += float64(stick) }
+func (h *Hero) Save(into *Hero)                    { *into = *h }
+func (h *Hero) Restore(from *Hero)                 { *h = *from }
+func (h *Hero) Checksum() uint64                   { return math.Float64bits(h.X) }
 
 // A server and a client, 80 ms apart, on virtual time.
 func Example() {
@@ -30,8 +39,8 @@ func Example() {
 	clientLoop, _ := gameloop.New(gameloop.Config{Clock: clientMachine})
 	var up *looptest.Link[toServer]
 	var down *looptest.Link[toClient]
-	var x float64
-	readStick, draw := func() int8 { return 1 }, func(float64) {}
+	var hero, predicted Hero
+	readStick, draw, blend := func() int8 { return 1 }, func(float64) {}, func(float64) {}
 
 	remote, inputs := netcode.NewRemote(serverLoop), netcode.NewBuffer[int8](128) // for each client
 	inputs.MoveTo(serverLoop.NextTick())
@@ -44,50 +53,34 @@ func Example() {
 	serverFrame := func(frame gameloop.Frame) {
 		for tick := range serverLoop.Ticks() {
 			in, _ := inputs.Take(tick.Index) // It is zero if it is late.
-			x += float64(in)
+			hero.Update(tick, in)
 		}
 		if frame.Index%3 == 0 { // Also in a pause, so that clients wait.
-			down.Send(toClient{remote.Report(), serverLoop.NextTick() - 1, x})
+			down.Send(toClient{remote.Report(), serverLoop.NextTick() - 1, hero})
 		}
 	}
 
 	client, _ := netcode.NewClient(clientLoop, netcode.ClientConfig{})
-	playout, snapshots := netcode.NewPlayout(clientLoop), netcode.NewBuffer[float64](128)
-	sent := netcode.NewBuffer[int8](128)
-	var predicted float64
-	reconcile := func(p toClient) {
-		predicted = p.X
-		next := clientLoop.NextTick()
-		for index := max(p.Tick+1, next-128); index < next; index++ {
-			in, _ := sent.Get(index)
-			predicted += float64(in)
-		}
-	}
+	predictor, snapshots := netcode.NewPredictor(clientLoop, &predicted), netcode.NewSnapshots[Hero](clientLoop)
 	clientReceives := func(p toClient) {
 		client.Receive(p.Report)
-		playout.Receive(p.Tick)
-		snapshots.MoveTo(int64(playout.Position()) - 64)
-		snapshots.Put(p.Tick, p.X)
-		reconcile(p)
+		snapshots.Put(p.Tick, p.Hero)
+		if c := predictor.Correct(p.Tick, &p.Hero); c.Wrong {
+			blend(c.Was.X - predicted.X)
+		}
 	}
 	clientFrame := func(frame gameloop.Frame) {
 		joined := client.Update(frame)
 		for tick := range clientLoop.Ticks() {
-			p := toServer{Stamp: client.Stamp(), First: -8} // Only the stamp counts before joining.
+			p := toServer{Stamp: client.Stamp()} // Only the stamp counts before joining.
 			if joined {
-				sent.MoveTo(tick.Index - 127)
-				stick := readStick()
-				sent.Put(tick.Index, stick)
-				predicted += float64(stick)
-				p.First = tick.Index - 7
-				for i := range p.Inputs {
-					p.Inputs[i], _ = sent.Get(p.First + int64(i))
-				}
+				predictor.Tick(tick, readStick())
+				p.First, p.Inputs = predictor.Recent(16)
 			}
 			up.Send(p)
 		}
-		if from, to, alpha, ok := snapshots.Around(playout.Position()); ok {
-			draw(from + (to-from)*alpha)
+		if from, to, alpha, ok := snapshots.Around(); ok {
+			draw(from.X + (to.X-from.X)*alpha)
 		}
 	}
 
@@ -98,6 +91,6 @@ func Example() {
 	clientMachine.Drive(clientLoop, clientFrame)
 	network.Run(time.Minute)
 
-	fmt.Println(client.Stats().RTT.Round(10*time.Millisecond), x > 0.99*3600, predicted > x)
+	fmt.Println(client.Stats().RTT.Round(10*time.Millisecond), hero.X > 0.99*3600, predicted.X > hero.X)
 	// Output: 80ms true true
 }

@@ -42,7 +42,7 @@ type statePacket struct {
 // A rule steers a client.
 type rule interface {
 	receive(statePacket)
-	update(gameloop.Frame)
+	update(gameloop.Frame) (joined bool)
 	stamp() netcode.Stamp
 }
 
@@ -52,11 +52,11 @@ func newOurs(loop *gameloop.Loop) rule {
 	return ours{must(netcode.NewClient(loop, netcode.ClientConfig{}))}
 }
 
-func (o ours) receive(p statePacket)       { o.Receive(p.report) }
-func (o ours) update(frame gameloop.Frame) { o.Update(frame) }
-func (o ours) stamp() netcode.Stamp        { return o.Stamp() }
+func (o ours) receive(p statePacket)            { o.Receive(p.report) }
+func (o ours) update(frame gameloop.Frame) bool { return o.Update(frame) }
+func (o ours) stamp() netcode.Stamp             { return o.Stamp() }
 
-// A match is a server at 60 TPS, whose clock is 200 ppm fast, and one client. The client
+// A match is a server whose clock is 200 ppm fast, and one client. The client
 // sends after its ticks, and the server answers every third tick.
 type match struct {
 	looptest.Network
@@ -68,17 +68,22 @@ type match struct {
 	onState                      func(statePacket)
 	onFrame                      func(gameloop.Frame)
 
-	remote   *netcode.Remote
-	arrivals *netcode.Buffer[time.Duration]
-	newest   inputPacket
-	age      float64
-	runFrom  int64 // the client's first tick since it jumped
+	remote      *netcode.Remote
+	arrivals    *netcode.Buffer[time.Duration]
+	newest      inputPacket
+	age         float64
+	rate        gameloop.Rate
+	reportEvery int64         // ticks
+	tickCost    time.Duration // the server's
+	joined      bool
+	runFrom     int64 // the client's first tick since it jumped
 
 	score
 }
 
 type score struct {
 	ticks, late, jumps, mostTicks int
+	displaced                     int // inputs for a tick that the server had one for already
 	waits                         []time.Duration
 	speeds                        []float64 // of each frame, as the distance from 1
 }
@@ -97,23 +102,26 @@ func quantile[T time.Duration | float64](values []T, share float64) T {
 
 // newMatch has a client with a frame for each tick, or one under a display.
 func newMatch(link looptest.LinkConfig, refresh gameloop.Rate, newRule func(*gameloop.Loop) rule) *match {
-	m := &match{onState: func(statePacket) {}, onFrame: func(gameloop.Frame) {}}
+	return newMatchAt(gameloop.Hz(60), link, refresh, newRule)
+}
+
+func newMatchAt(rate gameloop.Rate, link looptest.LinkConfig, refresh gameloop.Rate, newRule func(*gameloop.Loop) rule) *match {
+	m := &match{rate: rate, reportEvery: 3, onState: func(statePacket) {}, onFrame: func(gameloop.Frame) {}}
 	m.serverMachine = must(m.NewMachine(looptest.MachineConfig{Drift: 200e-6}))
 	m.clientMachine = must(m.NewMachine(looptest.MachineConfig{Refresh: refresh}))
 	m.up = must(looptest.NewLink(&m.Network, link, m.serverReceives))
-	link.Seed++
 	m.down = must(looptest.NewLink(&m.Network, link, func(p statePacket) { m.rule.receive(p); m.onState(p) }))
 	m.startServer(firstTick)
-	m.client = must(gameloop.New(gameloop.Config{Clock: m.clientMachine, VSync: refresh != gameloop.Rate{}}))
+	m.client = must(gameloop.New(gameloop.Config{Clock: m.clientMachine, TickRate: rate, VSync: refresh != gameloop.Rate{}}))
 	m.rule = newRule(m.client)
 	m.clientMachine.Drive(m.client, m.clientFrame)
 	return m
 }
 
 func (m *match) startServer(tick int64) {
-	m.server = must(gameloop.New(gameloop.Config{Clock: m.serverMachine}))
+	m.server = must(gameloop.New(gameloop.Config{Clock: m.serverMachine, TickRate: m.rate}))
 	must(0, m.server.SeekTick(tick))
-	m.remote, m.arrivals = netcode.NewRemote(m.server), netcode.NewBuffer[time.Duration](1024)
+	m.remote, m.arrivals = netcode.NewRemote(m.server), netcode.NewBuffer[time.Duration](128)
 	m.serverMachine.Drive(m.server, m.serverFrame)
 }
 
@@ -128,8 +136,9 @@ func (m *match) serverReceives(p inputPacket) {
 }
 
 func (m *match) serverFrame(frame gameloop.Frame) {
+	var ran time.Duration
 	for tick := range m.server.Ticks() {
-		m.ticks++
+		m.ticks, ran = m.ticks+1, ran+1
 		if arrival, ok := m.arrivals.Take(tick.Index); ok {
 			m.waits = append(m.waits, m.Now()-arrival)
 		} else {
@@ -138,11 +147,12 @@ func (m *match) serverFrame(frame gameloop.Frame) {
 		if age := float64(tick.Index - (m.newest.next - 1)); age < firstTick/2 {
 			m.age += (age - m.age) / 8
 		}
-		if tick.Index%3 == 0 {
+		if tick.Index%m.reportEvery == 0 {
 			m.answer()
 		}
 	}
-	if m.server.Paused() && frame.Index%3 == 0 {
+	m.serverMachine.Stall(ran * m.tickCost)
+	if ran == 0 && (m.server.Paused() || frame.Held || m.server.Speed() < 1) && frame.Index%m.reportEvery == 0 {
 		m.answer()
 	}
 }
@@ -157,11 +167,17 @@ func (m *match) clientFrame(frame gameloop.Frame) {
 	} else if frame.RealDelta > 0 {
 		m.speeds = append(m.speeds, math.Abs(float64(frame.Delta)/float64(frame.RealDelta)-1))
 	}
-	m.rule.update(frame)
+	m.joined = m.rule.update(frame)
 	m.onFrame(frame)
 	ticks, next := 0, int64(0)
 	for tick := range m.client.Ticks() {
-		ticks, next = ticks+1, tick.Index+1
+		if ticks, next = ticks+1, tick.Index+1; !m.joined {
+			m.runFrom = next
+			continue
+		}
+		if _, has := m.arrivals.Get(tick.Index); has {
+			m.displaced++
+		}
 	}
 	if ticks > 0 {
 		m.up.Send(inputPacket{stamp: m.rule.stamp(), first: max(next-repeated, m.runFrom), next: next, sent: m.Now()})

@@ -1,7 +1,12 @@
 package netcode_test
 
 import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,14 +24,17 @@ func idleLoop() (*gameloop.Loop, *looptest.Clock) {
 func TestClientIgnoresReportsThatAreOldOrImpossible(t *testing.T) {
 	loop, clock := idleLoop()
 	client, sent := must(netcode.NewClient(loop, netcode.ClientConfig{})), loop.Now()
-	client.Receive(netcode.Report{Heard: true, Sent: sent})
+	client.Receive(netcode.Report{Version: 2, TickRate: 60, Heard: true, Sent: sent})
 	clock.Advance(ms)
 	for name, report := range map[string]netcode.Report{
 		"overtaken":       {Heard: true, Sent: sent - 1},
 		"of no stamp":     {Sent: sent},
 		"from the future": {Heard: true, Sent: 2 * sent},
 		"out of range":    {Heard: true, Sent: sent, Time: math.MaxInt64},
+		"of no position":  {Heard: true, Sent: sent, Position: math.NaN()},
+		"a lone leap":     {Heard: true, Sent: sent, Position: 1000},
 	} {
+		report.Version, report.TickRate, report.Time = 2, 60, cmp.Or(report.Time, ms)
 		if client.Receive(report); client.Stats().Silence != ms {
 			t.Fatalf("it took a report that was %s", name)
 		}
@@ -66,5 +74,20 @@ func TestPeersAndPlayoutIgnoreImpossibleTimes(t *testing.T) {
 		if playout.Receive(tick); playout.Position() != 0 {
 			t.Errorf("tick %d put the playout at %v", tick, playout.Position())
 		}
+	}
+}
+
+func TestMessagesOfTheLastReleaseAreRefusedByName(t *testing.T) {
+	loop, _ := idleLoop()
+	var stamp netcode.Stamp
+	var report netcode.Report
+	must(0, json.Unmarshal([]byte(`{"Sent":5,"NextTick":0,"Serial":1}`), &stamp))
+	must(0, json.Unmarshal([]byte(`{"Sent":5,"Arrived":7,"Time":9,"Heard":true}`), &report))
+	remote, client := netcode.NewRemote(loop), must(netcode.NewClient(loop, netcode.ClientConfig{}))
+	must(0, errors.Join(remote.Err(), client.Err()))
+	remote.Receive(stamp)
+	client.Receive(report)
+	if got := fmt.Sprint(remote.Err(), "; ", client.Err()); remote.Report().Heard || !strings.Contains(got, "version 1, and the server's of version 2;") || !strings.HasSuffix(got, "version 2, and the server's of version 1") {
+		t.Errorf("got %s", got)
 	}
 }

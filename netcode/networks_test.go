@@ -1,6 +1,7 @@
 package netcode_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -21,8 +22,8 @@ func traces(tb testing.TB) (all []trace) {
 	return all
 }
 
-func (t trace) play(refresh gameloop.Rate, newRule func(*gameloop.Loop) rule) score {
-	m := newMatch(looptest.LinkConfig{Trace: t.Probes}, refresh, newRule)
+func (t trace) play(rate, refresh gameloop.Rate, newRule func(*gameloop.Loop) rule) score {
+	m := newMatchAt(rate, looptest.LinkConfig{Trace: t.Probes}, refresh, newRule)
 	m.Run(5 * time.Second)
 	return m.measure(t.Scored())
 }
@@ -55,7 +56,7 @@ func (t trace) view() (ours, mirrors viewing) {
 	}
 	m.onFrame = func(gameloop.Frame) {
 		server := m.server.Position(m.server.Now())
-		ours.note(playout.Position(), rival.newest, server)
+		ours.note(playout.Position()-1, rival.newest, server)
 		mirrors.note(rival.positionAt(m.Now()), rival.newest, server)
 	}
 	m.Run(5 * time.Second)
@@ -66,28 +67,33 @@ func (t trace) view() (ours, mirrors viewing) {
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(ms) }
 
-func benchmarkRules(b *testing.B, refresh gameloop.Rate) {
+func benchmarkRules(b *testing.B, rate, refresh gameloop.Rate) {
 	b.Helper()
 	for _, t := range traces(b) {
 		for i, newRule := range []func(*gameloop.Loop) rule{newOurs, newUnity} {
 			b.Run(t.Name+[]string{"/gameloop", "/unity"}[i], func(b *testing.B) {
 				var s score
 				for b.Loop() {
-					s = t.play(refresh, newRule)
+					s = t.play(rate, refresh, newRule)
 				}
 				b.ReportMetric(s.latePercent(), "late-%")
 				b.ReportMetric(milliseconds(s.medianWait()), "wait-ms")
 				b.ReportMetric(float64(s.jumps), "jumps")
 				b.ReportMetric(100*quantile(s.speeds, 0.95), "p95-slew-%")
+				b.ReportMetric(100*quantile(s.speeds, 0.999), "p99.9-slew-%")
 			})
 		}
 	}
 }
 
-func BenchmarkNetworks(b *testing.B) { benchmarkRules(b, gameloop.Rate{}) }
+func BenchmarkNetworks(b *testing.B) {
+	for _, hz := range []float64{20, 30, 60} {
+		b.Run(fmt.Sprint(hz), func(b *testing.B) { benchmarkRules(b, gameloop.Hz(hz), gameloop.Rate{}) })
+	}
+}
 
 // The client's input leaves only with its frames, at 144 Hz.
-func BenchmarkVSyncClient(b *testing.B) { benchmarkRules(b, gameloop.Hz(144)) }
+func BenchmarkVSyncClient(b *testing.B) { benchmarkRules(b, gameloop.Hz(60), gameloop.Hz(144)) }
 
 func BenchmarkOtherPlayers(b *testing.B) {
 	for _, t := range traces(b) {
@@ -111,16 +117,16 @@ func TestNetworks(t *testing.T) {
 	}
 	for _, trace := range traces(t) {
 		t.Run(trace.Name, func(t *testing.T) {
-			got, rival := trace.play(gameloop.Rate{}, newOurs), trace.play(gameloop.Rate{}, newUnity)
-			share := 1.1
+			got, rival := trace.play(gameloop.Hz(60), gameloop.Rate{}, newOurs), trace.play(gameloop.Hz(60), gameloop.Rate{}, newUnity)
+			share := 1.0
 			if slices.Contains([]string{"wired", "real-5g-city", "route-changes"}, trace.Name) {
-				share = 0.4
+				share = 1.0 / 3
 			}
-			if got.latePercent() > rival.latePercent()+0.5 || float64(got.medianWait()) > share*float64(rival.medianWait()) || got.jumps > rival.jumps {
+			if got.latePercent() > rival.latePercent()+0.3 || float64(got.medianWait()) > share*float64(rival.medianWait()) || got.jumps > rival.jumps {
 				t.Errorf("%.2f%% late, a wait of %v and %d jumps, against %.2f%%, %v and %d",
 					got.latePercent(), got.medianWait(), got.jumps, rival.latePercent(), rival.medianWait(), rival.jumps)
 			}
-			if quantile(got.speeds, 1) > 0.10001 || quantile(got.speeds, 0.95) > 0.01 && rival.late == 0 {
+			if quantile(got.speeds, 1) > 0.30001 && got.jumps == 0 || quantile(got.speeds, 0.95) > 0.01 && rival.late == 0 {
 				t.Errorf("speed is off by %v at most, and %v at p95", quantile(got.speeds, 1), quantile(got.speeds, 0.95))
 			}
 			ours, mirrors := trace.view()

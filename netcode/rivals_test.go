@@ -43,12 +43,13 @@ func (u *unity) receive(p statePacket) {
 }
 
 func (u *unity) jump() {
+	step := u.loop.TickRate().Period()
 	must(0, u.loop.SeekTick(u.newest.tick+int64(u.trip/step)+3))
 	u.corrections, u.quiet = nil, u.loop.Now()+u.trip+16*step
 }
 
-func (u *unity) update(frame gameloop.Frame) {
-	now := u.loop.Now()
+func (u *unity) update(frame gameloop.Frame) bool {
+	now, step := u.loop.Now(), u.loop.TickRate().Period()
 	u.corrections = append(u.corrections, correction{now, float64(frame.RealDelta) / float64(step) * (u.loop.Speed() - 1)})
 	u.corrections = slices.DeleteFunc(u.corrections, func(c correction) bool { return now-c.at > u.trip })
 	off := u.newest.age + 2
@@ -65,6 +66,7 @@ func (u *unity) update(frame gameloop.Frame) {
 	if !u.loop.VSync() {
 		must(0, u.loop.SetFrameRate(gameloop.Hz(1000))) // So that each tick runs as it comes due.
 	}
+	return true
 }
 
 // mirror is Mirror's rule for drawing other players, written from its description. The

@@ -97,7 +97,7 @@ func (r *room) update(tick gameloop.Tick) {
 		if s.session == nil {
 			continue
 		}
-		s.Move(tick, s.session.input(tick))
+		s.Update(tick, s.session.input(tick))
 		if math.Hypot(s.X-r.CoinX, s.Y-r.CoinY) < 2*arena.Radius {
 			s.Score++
 			r.CoinX, r.CoinY = somewhere()

@@ -3,6 +3,8 @@
 package arena
 
 import (
+	"math"
+
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/netcode"
 )
@@ -27,8 +29,17 @@ type Player struct {
 	X, Y      float64
 }
 
-// Move is all that a client predicts.
-func (p *Player) Move(tick gameloop.Tick, in Input) {
+// Save, with the next three methods, makes a Player the gameloop.Simulation that a client predicts.
+func (p *Player) Save(into *Player) { *into = *p }
+
+// Restore sets the player to a save, or to the server's.
+func (p *Player) Restore(from *Player) { *p = *from }
+
+// Checksum covers what Update changes.
+func (p *Player) Checksum() uint64 { return math.Float64bits(p.X)*31 + math.Float64bits(p.Y) }
+
+// Update moves the player.
+func (p *Player) Update(tick gameloop.Tick, in Input) {
 	stride := speed * tick.Delta.Seconds()
 	p.X = min(max(p.X+stride*axis(in.Left, in.Right), Radius), Width-Radius)
 	p.Y = min(max(p.Y+stride*axis(in.Up, in.Down), Radius), Height-Radius)

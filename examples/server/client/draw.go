@@ -20,7 +20,7 @@ var (
 
 func (g *game) Draw(screen *ebiten.Image, frame gameloop.Frame) {
 	screen.Fill(color.RGBA{R: 16, G: 20, B: 28, A: 255})
-	from, to, alpha, ok := g.snapshots.Around(g.playout.Position())
+	from, to, alpha, ok := g.snapshots.Around()
 	if !ok || !g.joined {
 		ebitenutil.DebugPrint(screen, "Connecting...")
 		return

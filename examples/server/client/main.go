@@ -9,6 +9,7 @@ import (
 	"flag"
 	"log"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -19,71 +20,49 @@ import (
 	"github.com/gameloop-go/gameloop/netcode"
 )
 
-const (
-	remembered = 256 // ticks of inputs, and of snapshots
-	repeated   = 16  // inputs in each packet
-)
+// repeated is how many inputs go in each packet.
+const repeated = 16
 
 type game struct {
-	loop     *gameloop.Loop
-	client   *netcode.Client
-	playout  *netcode.Playout
-	link     link
-	incoming chan arena.ToClient
+	loop      *gameloop.Loop
+	client    *netcode.Client
+	predictor *netcode.Predictor[arena.Input, arena.Player]
+	snapshots *netcode.Snapshots[arena.Snapshot]
+	link      link
+	incoming  chan arena.ToClient
 
-	joined    bool
-	inputs    *netcode.Buffer[arena.Input]
-	snapshots *netcode.Buffer[arena.Snapshot]
-	me        arena.Player // predicted
-	x, y      gameloop.Interpolated
+	joined bool
+	me     arena.Player // predicted
+	x, y   gameloop.Interpolated
 }
 
 // receive runs on the network's goroutine.
 func (g *game) receive(packet arena.ToClient) {
 	if g.loop.SetTickRate(packet.Rate) == nil {
 		g.client.Receive(packet.Report)
+		g.snapshots.Put(packet.Tick, packet.Snapshot)
 		offer(g.incoming, packet)
 	}
 }
 
-func (g *game) UpdateFrame(frame gameloop.Frame) error {
-	g.joined = g.client.Update(frame)
-	for len(g.incoming) > 0 {
-		packet := <-g.incoming
-		g.playout.Receive(packet.Tick)
-		g.snapshots.MoveTo(int64(g.playout.Position()) - remembered/2)
-		g.snapshots.Put(packet.Tick, packet.Snapshot)
-		g.reconcile(packet)
-	}
-	return nil
-}
-
-// reconcile starts from where the server had us, and runs the later inputs again.
-func (g *game) reconcile(packet arena.ToClient) {
-	g.me, _ = packet.Find(packet.You)
-	next := g.loop.NextTick()
-	for index := max(packet.Tick+1, next-remembered); index < next; index++ {
-		in, _ := g.inputs.Get(index)
-		g.me.Move(packet.Rate.Tick(index), in)
-	}
-}
-
-func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
+func (g *game) UpdateMenu(frame gameloop.Frame, in *ebitenloop.FrameInput) error {
 	if in.Keys.Pressed(ebiten.KeyEscape) {
 		return ebiten.Termination
 	}
-	packet := arena.ToServer{Stamp: g.client.Stamp(), First: tick.Index + 1 - repeated}
-	if g.joined {
-		// Pressed keeps a tap that was over within the tick.
-		key := func(k ebiten.Key) bool { return in.Keys.Down(k) || in.Keys.Pressed(k) }
-		input := arena.Input{Left: key(ebiten.KeyLeft), Right: key(ebiten.KeyRight), Up: key(ebiten.KeyUp), Down: key(ebiten.KeyDown)}
-		g.inputs.MoveTo(tick.Index + 1 - remembered)
-		g.inputs.Put(tick.Index, input)
-		g.me.Move(tick, input)
-		for index := packet.First; index <= tick.Index; index++ {
-			earlier, _ := g.inputs.Get(index)
-			packet.Inputs = append(packet.Inputs, earlier)
-		}
+	for g.joined = g.client.Update(frame); len(g.incoming) > 0; {
+		packet := <-g.incoming
+		me, _ := packet.Find(packet.You)
+		g.predictor.Correct(packet.Tick, &me)
+	}
+	return g.client.Err()
+}
+
+func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
+	packet := arena.ToServer{Stamp: g.client.Stamp()}
+	if key := in.Keys.Down; g.joined {
+		g.predictor.Tick(tick, arena.Input{Left: key(ebiten.KeyLeft), Right: key(ebiten.KeyRight), Up: key(ebiten.KeyUp), Down: key(ebiten.KeyDown)})
+		first, inputs := g.predictor.Recent(repeated)
+		packet.First, packet.Inputs = first, slices.Clone(inputs)
 	}
 	g.x.Set(g.me.X)
 	g.y.Set(g.me.Y)
@@ -109,10 +88,10 @@ func play(address string, lag time.Duration, loss float64) error {
 		return err
 	}
 	g := &game{
-		loop: loop, playout: netcode.NewPlayout(loop),
+		loop: loop, snapshots: netcode.NewSnapshots[arena.Snapshot](loop),
 		link: link{lag / 2, loss, make(chan arena.ToServer, 64)}, incoming: make(chan arena.ToClient, 64),
-		inputs: netcode.NewBuffer[arena.Input](remembered), snapshots: netcode.NewBuffer[arena.Snapshot](remembered),
 	}
+	g.predictor = netcode.NewPredictor(loop, &g.me)
 	if g.client, err = netcode.NewClient(loop, netcode.ClientConfig{}); err != nil {
 		return err
 	}
