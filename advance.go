@@ -10,7 +10,7 @@ import (
 
 // AdvanceTo begins a frame at now, for hosts that own the outer loop. It never
 // blocks. If now is too early for the cap it returns false, and the previous
-// frame with Delta, RealDelta and Dropped zeroed.
+// frame with its deltas and Dropped zeroed.
 func (l *Loop) AdvanceTo(now time.Duration) (frame Frame, ok bool) {
 	ok = l.advance(stage.Wake{Now: now}, &frame)
 	return frame, ok
@@ -24,11 +24,14 @@ func (l *Loop) advance(wake stage.Wake, frame *Frame) (began bool) {
 	spent, began := s.beginFrame(&f)
 	last, observers := &s.last, s.observers
 	frame.Index, frame.Time, frame.Alpha, frame.Slow, frame.Held = last.index, last.time, last.alpha, last.slow, last.held
+	next, pending := s.stepper.Next()
+	frame.NextTick = next + pending
 	l.unlock()
 	if !began {
 		return false
 	}
-	frame.Delta, frame.RealDelta, frame.Dropped, frame.Jumped = f.Delta, spent.Length, f.Dropped, f.Jump || f.Sought
+	frame.Delta, frame.RealDelta, frame.SmoothDelta, frame.Dropped = f.Delta, spent.Length, f.Smooth, f.Dropped
+	frame.Jumped, frame.Sought = f.Jump || f.Sought, f.Sought
 	if frame.Index > 0 {
 		notify(observers, &f, frame.Index-1, &spent) // Without the lock, as they may call the loop.
 	}
@@ -46,6 +49,7 @@ func (s *state) beginFrame(f *stage.Frame) (spent meter.Split, began bool) {
 		return spent, false
 	}
 	spent, s.stopwatch = s.split(f.Now, f.Elapsed), meter.Stopwatch{}
+	s.spendEffects(f)
 	kind := s.takeOrders(f)
 	gametime.Limit(f)
 	s.breakWithPast(f, kind)
@@ -103,7 +107,7 @@ func (s *state) breakWithPast(f *stage.Frame, kind kind) {
 	if kind&seek != 0 {
 		s.stepper.SeekTo(s.commands.seekTo, f.Set.Step)
 		s.gate = gametime.Gate{}
-		f.Span = stage.Span{Behind: f.Behind, Sought: true}
+		f.Span = stage.Span{Smooth: f.Smooth, Behind: f.Behind, Sought: true}
 	}
 	if kind&(first|resync) != 0 {
 		s.display.Restart(f)

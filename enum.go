@@ -51,13 +51,13 @@ func (p *Precision) UnmarshalText(text []byte) error { return precisions.unmarsh
 
 // Background says what a host, such as package ebitenloop or browser, does
 // while its window is unfocused or hidden. It is separate from [Loop.Pause], so
-// getting focus back never unpauses a menu. As text it is "run", "pause",
+// getting focus back never unpauses a menu. As text it is "default", "run", "pause",
 // "throttle" or "tick".
 type Background int
 
 const (
-	// BackgroundRun carries on as in the foreground.
-	BackgroundRun Background = iota
+	// BackgroundDefault leaves the choice to the host, whose Config says what that is.
+	BackgroundDefault Background = iota
 
 	// BackgroundPause stops game time. A visible window is still drawn, ten
 	// times a second.
@@ -69,10 +69,13 @@ const (
 	// BackgroundTick runs every tick and draws nothing, for networked games. It
 	// catches up however seldom the host is woken, to at most two minutes.
 	BackgroundTick
+
+	// BackgroundRun carries on as in the foreground.
+	BackgroundRun
 )
 
 var backgrounds = enum[Background]{"Background", []string{
-	BackgroundRun: "run", BackgroundPause: "pause", BackgroundThrottle: "throttle", BackgroundTick: "tick",
+	BackgroundDefault: "default", BackgroundRun: "run", BackgroundPause: "pause", BackgroundThrottle: "throttle", BackgroundTick: "tick",
 }}
 
 // String returns the policy's name.

@@ -32,7 +32,7 @@ func TestFollowJumpsAndSaysSo(t *testing.T) {
 	for _, to := range []time.Duration{time.Hour + 3*ms, 3 * ms} {
 		must(t, r.Follow(Target{GameTime: to, ClockTime: r.Due()}))
 		equal(t, "ticks", r.next(), 0)
-		equal(t, "the frame", r.frame, Frame{Index: r.frame.Index, RealDelta: 20 * ms, Time: to, Alpha: 0.3, Jumped: true})
+		equal(t, "the frame", r.frame, Frame{Index: r.frame.Index, SmoothDelta: 20 * ms, RealDelta: 20 * ms, Time: to, Alpha: 0.3, NextTick: int64(to / (10 * ms)), Jumped: true})
 		equal(t, "NextTick", r.NextTick(), int64(to/(10*ms)))
 		equal(t, "ticks", r.next(), 2)
 		equal(t, "the tick", unplaced(r.tick), Hz(100).Tick(int64(to/(10*ms))+1))
@@ -42,7 +42,7 @@ func TestFollowJumpsAndSaysSo(t *testing.T) {
 	r.next()
 	for range 100 {
 		r.next()
-		equal(t, "the frame before the target begins", r.frame, Frame{Index: r.frame.Index, RealDelta: 20 * ms})
+		equal(t, "the frame before the target begins", r.frame, Frame{Index: r.frame.Index, SmoothDelta: 20 * ms, RealDelta: 20 * ms})
 	}
 }
 

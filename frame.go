@@ -6,19 +6,22 @@ import "time"
 //
 // Time is that of the simulation, so ticks that were not taken come off it: it
 // stands still on a screen that ignores [Loop.Ticks], and steps back after a
-// break or a rise in tick rate. Animate menus by summing RealDelta, which also runs in a pause.
+// break or a rise in tick rate. Animate menus by summing SmoothDelta.
 type Frame struct {
 	_ struct{}
 
-	Index     int64         // from 0
-	Delta     time.Duration // game time since the last frame
-	RealDelta time.Duration // measured time since the last frame, untouched
-	Time      time.Duration // game time
-	Dropped   time.Duration // real time given up in this frame
-	Alpha     float64       // 0..1: draw at previous + (current - previous) * Alpha
-	Slow      bool          // the loop keeps falling behind
-	Held      bool          // game time stands still at a hold; see [Loop.HoldBefore]
-	Jumped    bool          // game time was moved, by [Loop.SeekTick] or [Loop.Follow]
+	Index       int64         // from 0
+	Delta       time.Duration // game time since the last frame
+	SmoothDelta time.Duration // real time since then, as smooth as Delta, whatever the pause, speed or hold
+	RealDelta   time.Duration // measured time since then, untouched
+	Time        time.Duration // game time
+	Dropped     time.Duration // real time given up in this frame
+	Alpha       float64       // 0..1: draw at previous + (current - previous) * Alpha
+	NextTick    int64         // the first tick after this frame's
+	Slow        bool          // the loop keeps falling behind
+	Held        bool          // game time stands still at a hold; see [Loop.HoldBefore]
+	Jumped      bool          // game time was moved, by a seek or by [Loop.Follow]
+	Sought      bool          // by a seek: [Loop.SeekTick] or [Loop.Restart]
 }
 
 // A Tick is one step of the simulation.

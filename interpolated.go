@@ -2,8 +2,8 @@ package gameloop
 
 import "math"
 
-// An Interpolated is a value, such as a coordinate, that ticks set and frames
-// draw between its last two states. The zero value rests at 0.
+// An Interpolated is the last two states of a number, for code that has an Alpha but no [Tick], or
+// for an angle. It knows nothing of ticks, so prefer a [Motion]. The zero value rests at 0.
 type Interpolated struct {
 	Previous, Current float64 // after the last two ticks
 }

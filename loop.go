@@ -59,6 +59,7 @@ type state struct {
 	inForce   stage.Settings
 	commands  commands
 	steering  steering
+	effects   effects
 	observers []*observer // replaced, never edited
 	byEngine  bool        // an Engine runs the ticks
 
@@ -107,11 +108,11 @@ func New(config Config) (*Loop, error) {
 		settings: settings{
 			frameRate: config.FrameRate, refreshHint: config.RefreshHint, lowLatency: config.LowLatency,
 			timeSettings: timeSettings{
-				tickRate: config.TickRate.or(sixty), speed: 1, maxLag: cmp.Or(config.MaxLag, defaultMaxLag),
+				tickRate: config.TickRate.or(sixty), speed: 1, slowMotion: 1, maxLag: cmp.Or(config.MaxLag, defaultMaxLag),
 				variable: config.Variable, vsync: config.VSync, displayLock: config.DisplayLock,
 			},
 		},
-		steering: steering{holdBefore: gametime.NoHold},
+		steering: steering{holdBefore: gametime.NoHold, hitStopBefore: gametime.NoHold},
 		pacer:    pace.New(),
 		stepper:  gametime.NewStepper(),
 		meter:    meter.New(window),

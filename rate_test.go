@@ -99,9 +99,9 @@ func TestBackgroundText(t *testing.T) {
 	must(t, json.Unmarshal(text, &got))
 	equal(t, "policies", got, want)
 
-	_, err = Background(4).MarshalText()
-	equal(t, "an unknown policy", fmt.Sprint(err), "gameloop: there is no Background(4)")
-	equal(t, "an unknown name", fmt.Sprint(got[0].UnmarshalText([]byte("nap"))), `gameloop: background "nap": write run, pause, throttle or tick`)
+	_, err = Background(5).MarshalText()
+	equal(t, "an unknown policy", fmt.Sprint(err), "gameloop: there is no Background(5)")
+	equal(t, "an unknown name", fmt.Sprint(got[0].UnmarshalText([]byte("nap"))), `gameloop: background "nap": write default, pause, throttle, tick or run`)
 }
 
 func TestPrecisionText(t *testing.T) {

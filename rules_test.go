@@ -62,7 +62,7 @@ func TestEarlyFrameIsRefused(t *testing.T) {
 	r := started(t, Config{TickRate: Hz(30), FrameRate: Hz(50)})
 	r.at(500 * ms)
 	want := r.frame
-	want.Delta, want.RealDelta, want.Dropped = 0, 0, 0
+	want.Delta, want.SmoothDelta, want.RealDelta, want.Dropped = 0, 0, 0, 0
 	frame, ok := r.AdvanceTo(515*ms - 1)
 	equal(t, "accepted", ok, false)
 	equal(t, "frame", frame, want)

@@ -23,11 +23,11 @@ type settings struct {
 
 // timeSettings say how game time passes. An [Engine] keeps them to itself.
 type timeSettings struct {
-	tickRate                     Rate
-	speed, displayLock           float64
-	maxLag, mostOwed, tickBudget time.Duration
-	mostTicks                    int64
-	variable, vsync, paused      bool
+	tickRate                       Rate
+	speed, slowMotion, displayLock float64
+	maxLag, mostOwed, tickBudget   time.Duration
+	mostTicks                      int64
+	variable, vsync, paused        bool
 }
 
 // frameCap resolves the default frame rate.
@@ -43,7 +43,7 @@ func (s *settings) pace() float64 {
 	if s.speed > 0 && s.targetSpeed > 0 {
 		return s.targetSpeed
 	}
-	return s.speed
+	return min(s.speed*s.slowMotion, highestSpeed)
 }
 
 func (s *settings) forStages() stage.Settings {

@@ -25,8 +25,9 @@ const (
 
 // steering is what all parties together ask of a loop.
 type steering struct {
-	parties    []*Party
-	holdBefore int64 // the earliest of their holds
+	parties       []*Party
+	hitStopBefore int64
+	holdBefore    int64 // the earliest of all holds
 
 	leader *Party
 	ledAt  time.Duration
@@ -77,9 +78,19 @@ func (p *Party) HoldBefore(index int64) {
 		_ = s.refuse("HoldBefore")
 		return
 	}
-	p.holdBefore, s.steering.holdBefore = max(index, 0), gametime.NoHold
-	for _, party := range s.steering.parties {
-		s.steering.holdBefore = min(s.steering.holdBefore, party.holdBefore)
+	p.holdBefore = max(index, 0)
+	s.steering.findHold()
+}
+
+func (s *steering) setHitStop(before int64) {
+	s.hitStopBefore = before
+	s.findHold()
+}
+
+func (s *steering) findHold() {
+	s.holdBefore = s.hitStopBefore
+	for _, party := range s.parties {
+		s.holdBefore = min(s.holdBefore, party.holdBefore)
 	}
 }
 
@@ -183,7 +194,7 @@ func (l *Loop) Unfollow() {
 			party.holdBefore = gametime.NoHold
 		}
 	}
-	s.steering.holdBefore = game.holdBefore
+	s.steering.findHold()
 }
 
 // Unfollow withdraws this party's target.

@@ -97,7 +97,7 @@ func TestEnginesLoopRefusesToSteerGameTime(t *testing.T) {
 			frame, _ = loop.AdvanceTo(i * 35 * ms)
 			engine.ReportTicks(4, ms)
 		}
-		equal(t, "the frame", frame, Frame{Index: 2, Delta: 35 * ms, RealDelta: 35 * ms, Time: 70 * ms})
+		equal(t, "the frame", frame, Frame{Index: 2, Delta: 35 * ms, SmoothDelta: 35 * ms, RealDelta: 35 * ms, Time: 70 * ms, NextTick: 7})
 		equal(t, "NextTick", loop.NextTick(), 12)
 	}
 }

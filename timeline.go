@@ -26,8 +26,8 @@ func (s *state) nextTick() int64 {
 
 // SeekTick makes TickRate().Tick(index) the next tick, as when a game is restored.
 // The ticks left in this frame do not run. The next frame has game time at the
-// start of that tick, a zero Delta, and Jumped set. A hold stays where it is, and a
-// loop that follows a clock goes back to that.
+// start of that tick, a zero Delta, and Jumped and Sought set. A hold stays where it is, and a
+// loop that follows a clock goes back to that. [Loop.Restart] suits most games better.
 //
 // An index below zero, or too large for game time's 292 years, is an error.
 func (l *Loop) SeekTick(index int64) error {
@@ -40,6 +40,7 @@ func (l *Loop) SeekTick(index int64) error {
 		return fmt.Errorf("gameloop: there is no tick %d at a rate of %v", index, rate)
 	}
 	s.commands.kind, s.commands.seekTo = s.commands.kind|seek, index
+	s.endHitStop()
 	return nil
 }
 

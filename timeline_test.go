@@ -77,7 +77,7 @@ func TestSeekEndsTheFrameAndStartsTheNextAtTheTick(t *testing.T) {
 		equal(t, "NextTick", r.NextTick(), 300)
 		equal(t, "Position", r.Position(60*ms), 300)
 		equal(t, "ticks", r.at(time.Second), 0)
-		equal(t, "the frame", r.frame, Frame{Index: 2, RealDelta: 945 * ms, Time: 3 * time.Second, Alpha: 1, Jumped: true})
+		equal(t, "the frame", r.frame, Frame{Index: 2, SmoothDelta: 250 * ms, RealDelta: 945 * ms, Time: 3 * time.Second, Alpha: 1, NextTick: 300, Jumped: true, Sought: true})
 		r.after(10 * ms)
 		equal(t, "Jumped", r.frame.Jumped, false)
 		equal(t, "the tick", unplaced(r.tick), Hz(100).Tick(300))
@@ -115,7 +115,7 @@ func TestTimelineWithAVariableStep(t *testing.T) {
 	equal(t, "Position", r.Position(time.Hour), 51)
 	r.HoldBefore(51)
 	equal(t, "ticks", r.after(7*ms), 0)
-	equal(t, "the frame", r.frame, Frame{Index: 3, RealDelta: 7 * ms, Time: 5007 * ms, Alpha: 1, Held: true})
+	equal(t, "the frame", r.frame, Frame{Index: 3, SmoothDelta: 7 * ms, RealDelta: 7 * ms, Time: 5007 * ms, Alpha: 1, NextTick: 51, Held: true})
 	r.ReleaseHold()
 	must(t, r.SetCatchUp(5, time.Minute))
 	r.AdvanceTo(r.clock.Now() + ms) // Its tick is not taken, and cannot be owed.
@@ -164,7 +164,7 @@ func TestHoldKeepsFramesComingAndThePictureStill(t *testing.T) {
 		held := r.frame
 		for frame := range r.clock.Run(r.Loop, time.Second) {
 			r.take(frame)
-			equal(t, "the frame", frame, Frame{Index: frame.Index, RealDelta: frame.RealDelta, Time: held.Time, Alpha: 1, Held: true})
+			equal(t, "the frame", frame, Frame{Index: frame.Index, SmoothDelta: frame.SmoothDelta, RealDelta: frame.RealDelta, Time: held.Time, Alpha: 1, NextTick: held.NextTick, Held: true})
 		}
 		near(t, "frames", r.frames, 2*int(fps), 1)
 		equal(t, "ticks", r.ticks, 30)

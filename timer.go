@@ -14,12 +14,14 @@ type Timer struct {
 	_ struct{}
 
 	Remaining time.Duration // until it next fires
-	Period    time.Duration // between firings, or zero to fire once
+	Period    time.Duration // between firings; or, to fire once, zero or minus its whole length
 	Running   bool          // clear it to hold the timer
 }
 
 // After returns a timer that fires once, in the tick in which d has passed.
-func After(d time.Duration) Timer { return Timer{Remaining: max(d, 0), Running: true} }
+func After(d time.Duration) Timer {
+	return Timer{Remaining: max(d, 0), Period: -max(d, 0), Running: true}
+}
 
 // Repeat returns a timer that fires every period. Like [time.NewTicker], it
 // panics if period is not positive.
@@ -46,4 +48,13 @@ func (t *Timer) Advance(tick Tick) int {
 	}
 	t.Remaining = t.Period - over%t.Period
 	return int(min(over/t.Period, math.MaxInt-1)) + 1
+}
+
+// Progress returns how far the timer is on its way to firing, from 0 to 1, as for a cooldown bar.
+// One that has fired for good is at 1, and so is the zero Timer.
+func (t *Timer) Progress() float64 {
+	if t.Remaining <= 0 {
+		return 1
+	}
+	return 1 - float64(t.Remaining)/float64(max(t.Period.Abs(), t.Remaining))
 }

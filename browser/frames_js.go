@@ -21,12 +21,12 @@ const (
 type Config struct {
 	_ struct{}
 
-	// Unfocused applies while the page is visible but does not have the focus.
+	// Unfocused applies while the page is visible but does not have the focus. The default is BackgroundRun.
 	Unfocused gameloop.Background
 
 	// Hidden applies while the page cannot be seen, and while it gets no animation
 	// frames, as in an iframe that is scrolled out of view. The default is
-	// Unfocused, or else BackgroundPause.
+	// Unfocused, but BackgroundPause in place of BackgroundRun.
 	Hidden gameloop.Background
 }
 
@@ -40,7 +40,15 @@ func Frames(ctx context.Context, loop *gameloop.Loop, config Config) iter.Seq2[g
 	if err := host.Check(config.Unfocused, config.Hidden); err != nil {
 		panic("browser: " + err.Error())
 	}
-	config.Hidden = cmp.Or(config.Hidden, config.Unfocused, gameloop.BackgroundPause)
+	config.Unfocused = cmp.Or(config.Unfocused, gameloop.BackgroundRun)
+	switch {
+	case config.Hidden == gameloop.BackgroundRun:
+		config.Hidden = gameloop.BackgroundTick // A hidden page has no frames to run by.
+	case config.Unfocused == gameloop.BackgroundRun:
+		config.Hidden = cmp.Or(config.Hidden, gameloop.BackgroundPause)
+	default:
+		config.Hidden = cmp.Or(config.Hidden, config.Unfocused)
+	}
 	return func(yield func(gameloop.Frame, bool) bool) {
 		page := openPage(loop.Now())
 		defer page.close()
@@ -69,9 +77,7 @@ type driver struct {
 func (d *driver) hidden() bool { return d.page.hidden() || d.misses >= missesToHide }
 
 func (d *driver) request() {
-	if !d.page.hidden() {
-		d.page.requestFrame()
-	}
+	d.page.requestFrame() // also while hidden, as a page may be shown with no event to say so
 	switch {
 	case !d.hidden():
 		d.page.requestTimer(missLength)

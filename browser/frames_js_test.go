@@ -179,3 +179,21 @@ func TestOneLongScriptDoesNotHideThePage(t *testing.T) {
 	g.fire("frame", 200)
 	g.want(t, "4 ticks, 2 draws, 200ms")
 }
+
+func TestPageThatIsShownWithNoEventStartsAgain(t *testing.T) {
+	g := play(t, gameloop.Config{TickRate: gameloop.Hz(100)}, browser.Config{})
+	g.fire("frame", 0)
+	g.setHidden(true, 5)
+	js.Global().Get("document").Set("hidden", false)
+	g.fire("frame", 5000)
+	g.fire("frame", 5010)
+	g.want(t, "1 ticks, 3 draws, 10ms")
+}
+
+func TestHiddenPageRunsIfThatWasChosen(t *testing.T) {
+	g := play(t, gameloop.Config{TickRate: gameloop.Hz(20)}, browser.Config{Unfocused: gameloop.BackgroundPause, Hidden: gameloop.BackgroundRun})
+	g.fire("frame", 0)
+	g.setHidden(true, 0)
+	g.fire("timer", 1000)
+	g.want(t, "20 ticks, 1 draws, 1s")
+}

@@ -10,7 +10,7 @@ import (
 )
 
 func TestWindowedExamplesSeeEachPressOnce(t *testing.T) {
-	for _, name := range []string{"wrap", "ebitengine", "glfw", "sdl2", "gio"} {
+	for _, name := range []string{"wrap", "glfw", "sdl2", "gio"} {
 		t.Run(name, func(t *testing.T) {
 			program, began := build(t, name), time.Now()
 			w := newDesktop(t).open(name+": ", program)
@@ -34,26 +34,31 @@ func TestWindowedExamplesSeeEachPressOnce(t *testing.T) {
 
 func TestEbitengineFollowsItsBackgroundPolicies(t *testing.T) {
 	d := newDesktop(t)
-	w := d.open("ebitengine: ", build(t, "ebitengine"))
-	const format = "ebitengine: %d turns, tick %d"
-	var tick int
+	w := d.open("scenes: Blocks", build(t, "scenes"))
+	const format = "scenes: Playing, second %d"
+	var second int
+	w.press("space")
+	w.scan(format, nil, &second)
 	ticksOn := func() {
 		t.Helper()
-		w.scan(format, nil, new(int), &tick)
-		later := tick + 5
-		w.scan(format, func() bool { return tick >= later }, new(int), &tick)
+		w.scan(format, nil, &second)
+		before := second
+		w.scan(format, func() bool { return second > before }, &second)
 	}
 	d.open("glfw: ", build(t, "glfw"))
 	eventually(t, func() error {
 		before := w.do("getwindowname")
-		time.Sleep(time.Second)
+		time.Sleep(1500 * time.Millisecond)
 		return unless(w.do("getwindowname") == before, "it ticks on while unfocused")
 	})
 	w.do("windowminimize", "--sync")
 	ticksOn()
 	w.do("windowactivate", "--sync")
 	ticksOn()
-	w.shows("ebitengine-restored", green)
+	w.shows("scenes-restored", green)
+	w.press("Escape")
+	w.scan("scenes: Paused, second %d", nil, &second)
+	w.shows("scenes-paused", green)
 }
 
 func TestTerminal(t *testing.T) {

@@ -59,7 +59,7 @@ func source(name string) string {
 	switch name {
 	case "gameloop":
 		return "../cmd/gameloop"
-	case "probe", "hitchy":
+	case "probe", "hitchy", "scripted":
 		return name
 	}
 	return "../examples/" + name

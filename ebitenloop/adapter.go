@@ -16,21 +16,22 @@ type adapter struct {
 	screen
 	ctx        context.Context //nolint:containedctx // Ebitengine's callbacks take none.
 	loop       *gameloop.Loop
+	party      *gameloop.Party
 	game       Game
 	config     Config
 	understudy host.Understudy
 	idler      gameloop.Clock
-	poll       *pollDelay
+	window     window
+	absence    absence
 	pending    pending
 	input      Input
-	read       func(*reading) // from Ebitengine, except in tests
 
 	frame   gameloop.Frame
 	turns   int  // calls of Update, counted to openingTurns
 	updated bool // UpdateFrame has run in this call of Update
 	drawing bool
 	away    bool
-	clears  bool // the game's own setting, while away
+	keeping bool // Ebitengine has been told not to clear the screen, for one frame
 	err     error
 }
 
@@ -38,11 +39,13 @@ type adapter struct {
 // first tick forward. Games set up in that tick, as Ebitengine advises.
 const openingTurns = 2
 
-func newAdapter(ctx context.Context, loop *gameloop.Loop, game Game, config Config) *adapter {
+func newAdapter(ctx context.Context, loop *gameloop.Loop, game Game, config Config, window window, idler gameloop.Clock) *adapter {
+	config.Unfocused = cmp.Or(config.Unfocused, gameloop.BackgroundRun)
+	config.Hidden = cmp.Or(config.Hidden, config.Unfocused)
 	config.Overlay.attach(loop)
 	a := &adapter{
 		screen: screen{game: game, overlay: config.Overlay}, ctx: ctx, loop: loop, game: game, config: config,
-		understudy: host.Understudy{Loop: loop}, idler: gameloop.StandardClock(), read: (*reading).read, poll: newPollDelay(loop),
+		understudy: host.Understudy{Loop: loop}, idler: idler, window: window, party: loop.Party(party),
 	}
 	a.finish = a.present
 	return a
@@ -50,18 +53,20 @@ func newAdapter(ctx context.Context, loop *gameloop.Loop, game Game, config Conf
 
 func (a *adapter) Update() error {
 	a.updated, a.drawing = false, false
-	a.poll.polled()
+	a.stopKeeping()
+	a.window.polled()
 	a.overlay.readKey()
-	if a.turns < openingTurns {
+	if wasAway := a.absence.over(a.loop, a.window); a.turns < openingTurns {
 		a.open(a.policy())
-	} else {
+	} else if !wasAway || a.makeUpForAbsence() {
 		a.turn(a.policy())
 	}
 	if a.err == nil && !a.updated && a.ctx.Err() == nil {
 		// No frame was due in the background, but this one's input must not be lost.
-		a.play(gameloop.Frame{Index: a.frame.Index, Time: a.frame.Time, Alpha: a.frame.Alpha, Slow: a.frame.Slow, Held: a.frame.Held}, false)
+		a.play(gameloop.Frame{Index: a.frame.Index, Time: a.frame.Time, Alpha: a.frame.Alpha, NextTick: a.frame.NextTick, Slow: a.frame.Slow, Held: a.frame.Held}, false)
 	}
 	if a.err == nil && a.ctx.Err() == nil {
+		a.keepPicture()
 		return nil
 	}
 	a.loop.BeginWait() // Closing the window is no part of the last frame.
@@ -71,9 +76,9 @@ func (a *adapter) Update() error {
 // open runs one of the opening turns, in the background too.
 func (a *adapter) open(policy gameloop.Background) {
 	a.turns++
-	a.loop.SetVSync(ebiten.IsVsyncEnabled())
+	a.loop.SetVSync(a.window.vsync())
 	if a.turns == openingTurns && !a.stopped() {
-		a.loop.Party(party).TickNow()
+		a.party.TickNow()
 	}
 	if a.next() {
 		a.play(a.frame, false)
@@ -84,25 +89,31 @@ func (a *adapter) open(policy gameloop.Background) {
 func (a *adapter) stopped() bool { return a.loop.Paused() || a.loop.Speed() == 0 }
 
 func (a *adapter) turn(policy gameloop.Background) {
-	a.setAway(policy != gameloop.BackgroundRun)
-	if a.away {
+	if a.away = policy != gameloop.BackgroundRun; a.away {
 		// Its only error is the context's, which Update checks.
 		_ = a.idler.SleepUntil(a.ctx, a.idler.Now()+a.understudy.Interval(policy))
 	}
 	if !a.understudy.Turn(a.loop.Now(), policy, a.play) || a.away {
 		return
 	}
-	a.loop.SetVSync(ebiten.IsVsyncEnabled())
+	a.loop.SetVSync(a.window.vsync())
 	if a.next() {
 		a.play(a.frame, true)
 	}
 }
 
+// makeUpForAbsence deals with the time for which Ebitengine did not call. It counts as a pause, unless
+// the game asked for ticks in the background. It reports whether the game goes on.
+func (a *adapter) makeUpForAbsence() bool {
+	policy := gameloop.BackgroundPause
+	if a.config.Hidden == gameloop.BackgroundTick || a.config.Hidden == gameloop.BackgroundThrottle {
+		policy = gameloop.BackgroundTick
+	}
+	return a.understudy.Turn(a.loop.Now(), policy, a.play)
+}
+
 func (a *adapter) Draw(image *ebiten.Image) {
-	if a.drawing {
-		if a.away && a.clears {
-			image.Clear()
-		}
+	if a.stopKeeping(); a.drawing {
 		a.game.Draw(image, a.frame)
 	}
 	// Under any other TPS, Ebitengine would draw without Update, and so without the cap.
@@ -115,8 +126,9 @@ func (a *adapter) Draw(image *ebiten.Image) {
 
 func (a *adapter) present() {
 	if a.loop.BeginWait(); !a.away {
-		a.poll.delay(a.ctx, a.loop.Due())
+		a.window.delay(a.ctx, a.loop.Due())
 	}
+	a.absence.leave(a.loop)
 }
 
 func (a *adapter) next() bool {
@@ -129,9 +141,12 @@ func (a *adapter) next() bool {
 	return err == nil
 }
 
-// play runs a frame's ticks, and reports whether the game goes on.
+// play runs a frame's menus and ticks, and reports whether the game goes on.
 func (a *adapter) play(frame gameloop.Frame, draw bool) bool {
 	a.frame, a.drawing = frame, a.drawing || draw
+	if frame.Sought {
+		a.pending.discard() // These presses were made in the scene before.
+	}
 	// Read first, so that the key that resumes the game is not played in it.
 	paused := a.loop.Paused()
 	if !a.updated {
@@ -140,22 +155,41 @@ func (a *adapter) play(frame gameloop.Frame, draw bool) bool {
 			return false
 		}
 	}
-	for tick := range a.loop.Ticks() {
-		a.pending.give(&a.input)
-		if a.err = a.game.Update(tick, &a.input); a.err != nil {
-			return false
-		}
-	}
-	if paused {
+	if a.err = a.runTicks(paused); paused {
 		a.pending.discard()
 	}
-	return true
+	// After a seek, or with ticks put off, the frame's Alpha is of a tick that has not run.
+	if next := a.loop.NextTick(); next != frame.NextTick {
+		a.frame.Alpha, a.frame.NextTick = 1, next
+	}
+	return a.err == nil
+}
+
+// runTicks puts off the rest of the ticks as soon as the game pauses. Those of a frame that began
+// paused are steps.
+func (a *adapter) runTicks(stepping bool) error {
+	defer a.party.ReleaseHold()
+	a.holdIfPaused(stepping)
+	for tick := range a.loop.Ticks() {
+		a.pending.give(&a.input)
+		if err := a.game.Update(tick, &a.input); err != nil {
+			return err
+		}
+		a.holdIfPaused(stepping)
+	}
+	return nil
+}
+
+func (a *adapter) holdIfPaused(stepping bool) {
+	if !stepping && a.loop.Paused() {
+		a.party.HoldBefore(a.loop.NextTick())
+	}
 }
 
 // updateFrame offers the frame's input to the game's interface, and queues what
 // that leaves for the ticks.
 func (a *adapter) updateFrame() error {
-	a.read(&a.pending.frame.reading)
+	a.window.read(&a.pending.frame.reading)
 	a.pending.frame.begin()
 	if menu, ok := a.game.(MenuUpdater); ok {
 		if err := menu.UpdateMenu(a.frame, &a.pending.frame); err != nil {
@@ -179,22 +213,25 @@ func (a *adapter) policy() gameloop.Background {
 	switch {
 	case a.config.Hidden == gameloop.BackgroundRun && a.config.Unfocused == gameloop.BackgroundRun:
 		return gameloop.BackgroundRun // Asking costs a trip to the main thread.
-	case ebiten.IsWindowMinimized():
-		return cmp.Or(a.config.Hidden, a.config.Unfocused)
-	case !ebiten.IsFocused():
+	case a.window.hidden():
+		return a.config.Hidden
+	case !a.window.focused():
 		return a.config.Unfocused
 	}
 	return gameloop.BackgroundRun
 }
 
-// setAway keeps the last picture on the screen through frames that draw nothing.
-func (a *adapter) setAway(away bool) {
-	switch {
-	case away && !a.away:
-		a.clears = ebiten.IsScreenClearedEveryFrame()
+// keepPicture leaves the last picture on the screen through a frame that draws nothing. The setting
+// is the game's again before any of its code runs.
+func (a *adapter) keepPicture() {
+	if a.keeping = a.away && !a.drawing && ebiten.IsScreenClearedEveryFrame(); a.keeping {
 		ebiten.SetScreenClearedEveryFrame(false)
-	case a.away && !away:
-		ebiten.SetScreenClearedEveryFrame(a.clears)
 	}
-	a.away = away
+}
+
+func (a *adapter) stopKeeping() {
+	if a.keeping {
+		a.keeping = false
+		ebiten.SetScreenClearedEveryFrame(true)
+	}
 }

@@ -3,6 +3,7 @@ package ebitenloop
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -38,6 +39,7 @@ type script struct {
 	onFrame  func()
 	onMenu   func(*FrameInput)
 	captured capture
+	given    reading
 	calls    strings.Builder // f, u and d, for UpdateFrame, Update and Draw
 }
 
@@ -48,8 +50,7 @@ func unopenedScript(t *testing.T, config gameloop.Config) *script {
 	loop, err := gameloop.New(config)
 	must(t, err)
 	ebiten.SetVsyncEnabled(false)
-	s.adapter = newAdapter(t.Context(), loop, scriptedGame{s}, Config{})
-	s.idler = &s.clock
+	s.adapter = newAdapter(t.Context(), loop, scriptedGame{s}, Config{}, scriptedWindow{realWindow{newPollDelay(loop)}, s}, &s.clock)
 	return s
 }
 
@@ -64,6 +65,13 @@ func newScript(t *testing.T, onTick func(*Input)) *script {
 	s.onTick = func(in *Input) error { onTick(in); return nil }
 	return s
 }
+
+type scriptedWindow struct {
+	realWindow
+	s *script
+}
+
+func (w scriptedWindow) read(r *reading) { *r = w.s.given }
 
 type scriptedGame struct{ *script }
 
@@ -90,7 +98,7 @@ func (scriptedGame) Layout(int, int) (int, int)           { return 320, 240 }
 // step runs one of Ebitengine's frames, so long after the last.
 func (s *script) step(after time.Duration, input reading) error {
 	s.clock.Advance(after)
-	s.read = func(r *reading) { *r = input }
+	s.given = input
 	err := s.Update()
 	s.Draw(nil)
 	return err
@@ -124,8 +132,6 @@ func TestGameThatStartsStoppedIsDrawnAndRunsNoTick(t *testing.T) {
 func TestUpdateFrameRunsInEveryFrameInTheBackground(t *testing.T) {
 	s := unopenedScript(t, gameloop.Config{FrameRate: gameloop.Hz(30)})
 	s.config.Unfocused = gameloop.BackgroundTick // There is no window to have the focus.
-	ebiten.SetScreenClearedEveryFrame(false)
-	defer ebiten.SetScreenClearedEveryFrame(true)
 	typed := 0
 	s.onTick = func(in *Input) error { typed += len(in.Chars); return nil }
 	for range 60 {
@@ -190,11 +196,53 @@ func TestRunRefusesBadArguments(t *testing.T) {
 
 func TestRunsFrameAllocatesNothing(t *testing.T) {
 	s := newScript(t, func(*Input) {})
-	s.read = (*reading).read
+	s.window = realWindow{newPollDelay(s.loop)}
 	s.calls.Grow(1000)
 	equal(t, "allocations", testing.AllocsPerRun(100, func() {
 		s.clock.Advance(20 * ms)
 		must(t, s.Update())
 		s.Draw(nil)
 	}), 0)
+}
+
+func TestTheGamesClearingIsItsOwnInTheBackground(t *testing.T) {
+	defer ebiten.SetScreenClearedEveryFrame(true)
+	s := newScript(t, func(*Input) {})
+	s.config.Unfocused = gameloop.BackgroundTick
+	s.onFrame = func() { equal(t, "clearing, as the game sees it", ebiten.IsScreenClearedEveryFrame(), true) }
+	for range 3 {
+		must(t, s.Update())
+		equal(t, "clearing, with nothing to draw", ebiten.IsScreenClearedEveryFrame(), false)
+	}
+	s.onFrame = func() { ebiten.SetScreenClearedEveryFrame(false) }
+	must(t, s.step(0, reading{}))
+	s.config.Unfocused, s.onFrame = gameloop.BackgroundRun, func() {}
+	must(t, s.step(0, reading{}))
+	equal(t, "clearing afterwards", ebiten.IsScreenClearedEveryFrame(), false)
+}
+
+func TestTimeForWhichEbitengineDoesNotCallIsNoHitch(t *testing.T) {
+	defer ebiten.SetRunnableOnUnfocused(true)
+	for _, c := range []struct {
+		runnable bool
+		hidden   gameloop.Background
+		want     string
+	}{{false, gameloop.BackgroundRun, "0 false"}, {false, gameloop.BackgroundPause, "0 false"}, {false, gameloop.BackgroundTick, "150 false"}, {true, gameloop.BackgroundRun, "12 true"}} {
+		ticks, hitch := 0, false
+		s := newScript(t, func(*Input) { ticks++ })
+		s.config.Hidden = c.hidden
+		s.loop.Observe(func(t gameloop.Timing) { hitch = hitch || t.RealDelta > 100*ms && !t.Background })
+		ebiten.SetRunnableOnUnfocused(c.runnable)
+		s.present()
+		must(t, s.step(3*time.Second, reading{}))
+		equal(t, fmt.Sprint("ticks and a hitch under ", c), fmt.Sprint(ticks, hitch), c.want)
+	}
+}
+
+func TestAnInvisibleWindowIsHidden(t *testing.T) {
+	s := newScript(t, func(*Input) {})
+	s.config.Hidden = gameloop.BackgroundPause
+	ebiten.SetWindowVisible(false)
+	defer ebiten.SetWindowVisible(true)
+	equal(t, "the policy", s.policy(), gameloop.BackgroundPause)
 }

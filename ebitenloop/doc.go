@@ -14,5 +14,5 @@
 // and hotkeys, which must also work while paused, belong in [MenuUpdater].
 // Under Run, ebiten.TPS is -1 and ebiten.Tick counts frames.
 //
-// Either can show an [Overlay].
+// Either can show an [Overlay]. A [Driver] plays a game for Run in a test, with no window.
 package ebitenloop

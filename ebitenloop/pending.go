@@ -9,6 +9,7 @@ import (
 // mostPending bounds the presses, characters and clicks that wait while no tick runs.
 const mostPending = 1024
 
+// modifiers come in threes: either key, the left and the right.
 var modifiers = []ebiten.Key{
 	ebiten.KeyAlt, ebiten.KeyAltLeft, ebiten.KeyAltRight, ebiten.KeyControl, ebiten.KeyControlLeft, ebiten.KeyControlRight,
 	ebiten.KeyMeta, ebiten.KeyMetaLeft, ebiten.KeyMetaRight, ebiten.KeyShift, ebiten.KeyShiftLeft, ebiten.KeyShiftRight,

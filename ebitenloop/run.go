@@ -14,7 +14,7 @@ import (
 // A Game is an ebiten.Game whose Update is a tick. It may also implement
 // [MenuUpdater], [FrameUpdater], [InputCapturer], ebiten.LayoutFer and ebiten.FinalScreenDrawer.
 type Game interface {
-	// Update runs one tick. An error ends Run; ebiten.Termination ends it cleanly.
+	// Update runs one tick, and never in a pause unless the loop is stepped. An error ends Run; ebiten.Termination ends it cleanly.
 	Update(tick gameloop.Tick, in *Input) error
 
 	// Draw draws a frame, frame.Alpha of the way between the last two ticks. An
@@ -50,10 +50,11 @@ type InputCapturer interface {
 type Config struct {
 	_ struct{}
 
-	// Unfocused applies while another window has the focus.
+	// Unfocused applies while another window has the focus. The default is BackgroundRun.
 	Unfocused gameloop.Background
 
-	// Hidden applies while the window is minimized. The default is Unfocused.
+	// Hidden applies while the window is minimized or invisible, or its tab is. The default is Unfocused.
+	// Time for which Ebitengine does not call at all is a pause, unless this is a policy that catches up.
 	Hidden gameloop.Background
 
 	// Overlay, if set, is drawn over the game.
@@ -81,12 +82,19 @@ func Run(ctx context.Context, loop *gameloop.Loop, game Game, config Config) err
 // Adapt returns the ebiten.Game that [Run] plays, for mobile.SetGame. It does not
 // use config.Ebitengine.
 func Adapt(ctx context.Context, loop *gameloop.Loop, game Game, config Config) (ebiten.Game, error) {
-	if loop == nil || game == nil {
-		return nil, errors.New("ebitenloop: a loop and a game are needed")
-	}
-	if err := host.Check(config.Unfocused, config.Hidden); err != nil {
-		return nil, fmt.Errorf("ebitenloop: %w", err)
+	if err := check(loop, game, config); err != nil {
+		return nil, err
 	}
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	return newAdapter(ctx, loop, game, config), nil
+	return newAdapter(ctx, loop, game, config, realWindow{newPollDelay(loop)}, gameloop.StandardClock()), nil
+}
+
+func check(loop *gameloop.Loop, game Game, config Config) error {
+	if loop == nil || game == nil {
+		return errors.New("ebitenloop: a loop and a game are needed")
+	}
+	if err := host.Check(config.Unfocused, config.Hidden); err != nil {
+		return fmt.Errorf("ebitenloop: %w", err)
+	}
+	return nil
 }

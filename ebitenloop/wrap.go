@@ -34,7 +34,8 @@ type Wrapper struct {
 	engine   *gameloop.Engine
 	loop     *gameloop.Loop // the engine's
 	clock    gameloop.Clock
-	poll     *pollDelay
+	window   realWindow
+	absence  absence
 	recorder *record.Recorder // or nil
 	tps      int              // Ebitengine's, as the loop has it
 	told     bool             // of a call that the loop refused
@@ -64,7 +65,7 @@ func wrap(game ebiten.Game, clock gameloop.Clock) *Wrapper {
 	}
 	engine, _ := gameloop.NewEngine(gameloop.Config{FrameRate: gameloop.Unlimited, Clock: clock}) // Both are valid.
 	w := &Wrapper{screen: screen{game: game}, game: game, engine: engine, loop: engine.Loop(), clock: clock}
-	w.poll, w.finish = newPollDelay(w.loop), w.present
+	w.window, w.finish = realWindow{newPollDelay(w.loop)}, w.present
 	w.copyTime()
 	return w
 }
@@ -103,6 +104,15 @@ func (w *Wrapper) Loop() *gameloop.Loop { return w.loop }
 // and its Alpha is the way from the last Update but one to the last.
 func (w *Wrapper) Frame() gameloop.Frame { return w.frame }
 
+// Tick returns the tick that the game's Update is running, for a gameloop.Motion or Timer.
+func (w *Wrapper) Tick() gameloop.Tick {
+	tick := w.loop.TickRate().Tick(w.loop.NextTick() + w.ticks)
+	if w.tps == ebiten.SyncWithFPS {
+		tick.Delta, tick.Carry, tick.Time = w.frame.Delta, 0, w.tickedTo+w.frame.Delta
+	}
+	return tick
+}
+
 // Update calls the game's.
 func (w *Wrapper) Update() error {
 	w.begin()
@@ -135,7 +145,8 @@ func (w *Wrapper) Draw(image *ebiten.Image) {
 func (w *Wrapper) present() {
 	w.loop.BeginWait()
 	until, _ := w.nextWake()
-	w.poll.delay(context.Background(), until)
+	w.window.delay(context.Background(), until)
+	w.absence.leave(w.loop)
 }
 
 // begin waits for the cap, at the first call in each of Ebitengine's frames.
@@ -143,7 +154,12 @@ func (w *Wrapper) begin() {
 	if w.begun {
 		return
 	}
-	w.poll.polled()
+	w.window.polled()
+	if w.absence.over(w.loop, w.window) {
+		w.loop.MarkBackground(true) // which stays on the frame under way
+		w.loop.MarkBackground(false)
+		w.loop.Resync()
+	}
 	w.copyTime()
 	if err := w.loop.Err(); err != nil && !w.told {
 		w.told = true
@@ -200,11 +216,12 @@ func (w *Wrapper) placeFrame() {
 		w.tickedTo += time.Duration(w.ticks) * step
 		w.frame.Alpha, w.frame.Time = w.alpha, w.tickedTo+time.Duration(w.alpha*float64(step))
 	}
-	w.frame.Delta, w.ticks, w.tickTime = delta, 0, 0
+	w.frame.Delta, w.frame.NextTick, w.ticks, w.tickTime = delta, w.loop.NextTick(), 0, 0
 }
 
 func (w *Wrapper) keepPicture(image *ebiten.Image) {
-	needed := w.loop.FrameRate().Period() > longestWait
+	// With one Update for each picture there are no ticks to lose, and another would count the frame twice.
+	needed := w.loop.FrameRate().Period() > longestWait && w.tps != ebiten.SyncWithFPS
 	if w.picture != nil && (!needed || w.picture.Bounds() != image.Bounds()) {
 		w.picture.Deallocate()
 		w.picture = nil

@@ -3,6 +3,7 @@ package ebitenloop
 import (
 	"fmt"
 	"log"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -224,4 +225,52 @@ func TestWrappedLoopRefusesWhatItCannotSteerAndSaysSoOnce(t *testing.T) {
 	e.run(time.Second)
 	near(t, "Time", e.Frame().Time, time.Second, 40*ms)
 	equal(t, "lines logged", strings.Count(logged.String(), "Pause is refused"), 1)
+}
+
+type steppingGame struct {
+	plainGame
+	time  *time.Duration
+	still *gameloop.Motion[float64]
+}
+
+func (g steppingGame) Update() error {
+	if *g.time += g.e.Frame().Delta; g.e.Tick().Index == 5 {
+		g.still.Set(g.e.Tick(), 1)
+	}
+	return g.plainGame.Update()
+}
+
+func TestAGameThatStepsByTheFrameKeepsRealTimeUnderALowCap(t *testing.T) {
+	e := newEngine(t, looptest.DisplayConfig{IgnoreVSync: true, Rate: gameloop.Hz(60)})
+	game := steppingGame{plainGame{e}, new(time.Duration), new(gameloop.Motion[float64])}
+	e.game = game
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	must(t, e.Loop().SetFrameRate(gameloop.Hz(10)))
+	e.run(10 * time.Second)
+	near(t, "game time", *game.time, 10*time.Second, 200*ms)
+	equal(t, "the tick's delta", e.Tick().Delta, 100*ms)
+}
+
+func TestAMotionWorksUnderWrap(t *testing.T) {
+	e := newEngine(t, looptest.DisplayConfig{Rate: gameloop.Hz(144)})
+	game := steppingGame{plainGame{e}, new(time.Duration), new(gameloop.Motion[float64])}
+	e.game = game
+	var drawn []float64
+	e.shows = func() time.Duration { drawn = append(drawn, game.still.At(e.Frame())); return 0 }
+	e.run(time.Second)
+	equal(t, "it moves one way, through points between", slices.IsSorted(drawn) && len(slices.Compact(drawn)) > 3, true)
+}
+
+func TestTimeAwayFromAWrappedGameIsNoHitch(t *testing.T) {
+	ebiten.SetRunnableOnUnfocused(false)
+	defer ebiten.SetRunnableOnUnfocused(true)
+	e := newEngine(t, looptest.DisplayConfig{Rate: gameloop.Hz(60)})
+	e.run(time.Second)
+	e.Loop().Observe(func(timing gameloop.Timing) {
+		equal(t, "a frame is in the background", timing.Background, timing.RealDelta > time.Second)
+	})
+	e.clock.Advance(3 * time.Second)
+	e.runFrame()
+	equal(t, "its delta and the time dropped", e.Frame().Delta+e.Frame().Dropped, 0)
+	e.run(time.Second)
 }

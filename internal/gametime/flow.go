@@ -20,6 +20,7 @@ func Limit(f *stage.Frame) {
 	planned, capped := max(f.Longest, f.Planned), f.Period.Whole != 0
 	f.Dropped = max(f.Passed.Whole-planned-f.Set.MaxLag, burst(f, planned))
 	f.Kept, f.Moving = f.Passed.Sub(exact.Of(f.Dropped)), !f.Set.Paused
+	f.Smooth = max(f.Kept.Whole, 0)
 
 	switch {
 	case f.Set.Paused, f.Resumed && !capped && f.Kept.Whole >= min(f.Set.MaxLag, absence):

@@ -64,6 +64,9 @@ func (g *Gate) Admit(f *stage.Frame) {
 		f.Admitted, f.Held = room, g.held
 		return
 	}
+	if !f.Moving || f.Set.Speed == 0 {
+		mostOwed = max(mostOwed, g.owed) // Ticks that were put off wait out a pause.
+	}
 	waiting := g.owed + f.Arrived - ticks
 	g.owed = min(waiting, mostOwed)
 	f.Admitted, f.Lost = ticks, f.Step.Times(waiting-g.owed).Whole

@@ -138,7 +138,7 @@ func (s *Stepper) Show(f *stage.Frame) {
 		f.Dropped = exact.AddClamped(f.Dropped, s.realTime(f.Lost))
 	}
 	f.Time, f.Alpha, f.UntilTick = s.time.Whole, 1, s.dueAt().Sub(s.progress)
-	if s.whole = f.Newest || f.Sought || s.whole && f.Admitted == 0; !s.whole && !f.Held && !f.Set.Variable {
+	if s.whole = f.Newest || f.Sought || f.Held || (s.whole || f.TakenBack > 0) && f.Admitted == 0; !s.whole && !f.Set.Variable {
 		f.Alpha = float64(max(s.progress.Whole, 0)) / float64(s.step.Whole)
 	}
 }

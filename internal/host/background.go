@@ -3,6 +3,7 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -22,7 +23,7 @@ const (
 // Check refuses a policy that does not exist.
 func Check(unfocused, hidden gameloop.Background) error {
 	for _, policy := range [...]gameloop.Background{unfocused, hidden} {
-		if policy < gameloop.BackgroundRun || policy > gameloop.BackgroundTick {
+		if policy < gameloop.BackgroundDefault || policy > gameloop.BackgroundRun {
 			return fmt.Errorf("Config.Unfocused and Config.Hidden must be one of gameloop's Background constants, not %d", policy)
 		}
 	}
@@ -51,11 +52,11 @@ func (u *Understudy) stride() time.Duration {
 	return min(max(u.Loop.TickRate().Period(), shortestStride), throttledPeriod, u.Loop.MaxLag())
 }
 
-// Turn is called each time that the host wakes. It yields the frames that the
+// Turn is called each time that the host wakes, with a policy that is not the default. It yields the frames that the
 // background owes, and whether to draw each. Under BackgroundRun the host then
 // sets VSync and begins a frame itself. Turn returns false if yield did.
 func (u *Understudy) Turn(now time.Duration, policy gameloop.Background, yield func(gameloop.Frame, bool) bool) bool {
-	before, first := u.policy, !u.begun
+	before, first := cmp.Or(u.policy, gameloop.BackgroundRun), !u.begun
 	u.begun = true
 	if policy != before {
 		u.Loop.MarkBackground(policy != gameloop.BackgroundRun)

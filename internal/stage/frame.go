@@ -146,6 +146,7 @@ type Target struct {
 // A Span is the real time that the frame takes in.
 type Span struct {
 	Kept      exact.Duration
+	Smooth    time.Duration // what would be kept with no pause or hold
 	Dropped   time.Duration // later stages add to it
 	Behind    bool          // time was dropped, or more was kept than was planned
 	Moving    bool          // game time runs of its own accord

@@ -1,0 +1,51 @@
+package ebitenloop
+
+import (
+	"context"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/gameloop-go/gameloop"
+)
+
+// A wait for Ebitengine that is longer than this is time away, where Ebitengine can stop calling.
+const shortestAbsence = 250 * time.Millisecond
+
+// A window is all that an adapter asks of Ebitengine. A [Driver] stands in for it.
+type window interface {
+	read(*reading)
+	vsync() bool
+	focused() bool
+	hidden() bool
+	mayStop() bool // calling the game
+
+	delay(ctx context.Context, due time.Duration)
+	polled()
+}
+
+type realWindow struct{ *pollDelay }
+
+func (realWindow) read(r *reading) { r.read() }
+func (realWindow) vsync() bool     { return ebiten.IsVsyncEnabled() }
+func (realWindow) focused() bool   { return ebiten.IsFocused() }
+func (realWindow) hidden() bool    { return isHidden() }
+func (realWindow) mayStop() bool   { return !onDesktop || !ebiten.IsRunnableOnUnfocused() }
+
+// An absence tells when Ebitengine has stopped calling for a while, which it does not say.
+type absence struct {
+	expected time.Duration // the next call
+	waiting  bool
+}
+
+// leave is called as the game hands a frame back.
+func (a *absence) leave(loop *gameloop.Loop) {
+	a.expected, a.waiting = max(loop.Now(), loop.Due()), true
+}
+
+// over is called as the next frame comes, and reports whether the game has been away.
+func (a *absence) over(loop *gameloop.Loop, w window) bool {
+	waited := a.waiting && loop.Now()-a.expected > shortestAbsence
+	a.waiting = false
+	return waited && w.mayStop()
+}
