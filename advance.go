@@ -41,6 +41,7 @@ func (l *Loop) advance(wake stage.Wake, frame *Frame) (began bool) {
 // beginFrame passes a frame through the stages, and returns how the one before was spent.
 func (s *state) beginFrame(f *stage.Frame) (spent meter.Split, began bool) {
 	s.takeSettings()
+	s.skipSleep(f.Now)
 	s.recall(f)
 
 	// Real time.

@@ -60,6 +60,7 @@ type state struct {
 	commands  commands
 	steering  steering
 	effects   effects
+	sleep     sleep
 	observers []*observer // replaced, never edited
 	byEngine  bool        // an Engine runs the ticks
 
@@ -84,7 +85,7 @@ type state struct {
 	pauses     uint32 // calls of Pause, so that one in a tick shows
 	background background
 	err        error
-	asleep     interface{ Wake() } // while the driver is
+	napping    interface{ Wake() } // while the driver waits
 }
 
 // lock returns the state, which is the caller's until it calls unlock.

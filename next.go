@@ -101,14 +101,14 @@ func (l *Loop) nap(ctx context.Context, ready, now time.Duration, stoodStill boo
 		if d.sleeper == nil {
 			d.sleeper = wait.NewSleeper()
 		}
-		if s.asleep = d.sleeper; !s.inForce.Paused {
+		if s.napping = d.sleeper; !s.inForce.Paused {
 			request.Spin, request.Leeway = system.spin, plan.Window/8
 		}
 	} else {
 		if d.interrupt == nil {
 			d.interrupt = new(wait.Interrupt)
 		}
-		s.asleep, during = d.interrupt, d.interrupt.Context(ctx)
+		s.napping, during = d.interrupt, d.interrupt.Context(ctx)
 	}
 	l.unlock()
 
@@ -118,7 +118,7 @@ func (l *Loop) nap(ctx context.Context, ready, now time.Duration, stoodStill boo
 		err = nil
 	}
 	defer l.unlock()
-	l.lock().asleep = nil
+	l.lock().napping = nil
 	return plan.Due, true, cmp.Or(ctx.Err(), err)
 }
 

@@ -100,8 +100,8 @@ func (s *state) announce(before settings, now time.Duration) {
 	if s.settings.lowLatency && s.latency == nil {
 		s.latency = new(latency.Estimator)
 	}
-	if s.asleep != nil {
-		s.asleep.Wake()
+	if s.napping != nil {
+		s.napping.Wake()
 	}
 }
 

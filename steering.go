@@ -97,12 +97,12 @@ func (s *steering) findHold() {
 // ReleaseHold ends this party's hold.
 func (p *Party) ReleaseHold() { p.HoldBefore(gametime.NoHold) }
 
-// Speed returns how fast game time goes in fact: zero in a pause or a hold, that of a clock that
+// Speed returns how fast game time goes in fact: zero in a pause, hold or sleep, that of a clock that
 // is followed, and less than was asked for on a machine that keeps dropping time.
 func (p *Party) Speed() float64 {
 	s := p.loop.lock()
 	defer p.loop.unlock()
-	if s.settings.paused || s.last.held {
+	if s.settings.paused || s.last.held || s.sleep.on {
 		return 0
 	}
 	return s.settings.pace() * s.reach.Share()

@@ -59,6 +59,9 @@ func (l *Loop) Position(at time.Duration) float64 {
 	case s.last.index < 0 || set.Variable:
 		return due
 	}
+	if s.sleep.on {
+		at = min(at, s.sleep.since)
+	}
 	var since float64
 	if start, longest := s.pacer.Reach(); !set.Paused {
 		since = float64(min(exact.SubClamped(at, s.follower.Moment(start)), longest+set.MaxLag)) * set.Speed

@@ -87,7 +87,7 @@ func (c socket) readUntil(ok func(roomState) bool) (last roomState, err error) {
 func never(roomState) bool { return false }
 
 func TestServer(t *testing.T) {
-	server := startServer(t, "127.0.0.1:0", "-notice", "0")
+	server := startServer(t, "127.0.0.1:0", "-notice", "0", "-timeout", "1h")
 	lone, _ := server.join("a", "lone")
 	left, err := lone.readUntil(func(s roomState) bool { return s.Tick > 30 })
 	must(t, err)
@@ -137,7 +137,7 @@ func TestClientsCarryOnInASecondServerProcess(t *testing.T) {
 	saves, site := t.TempDir(), t.TempDir()
 	output(t, "", "cp", build(t, "server/client", "GOOS=js", "GOARCH=wasm"), filepath.Join(site, "main.wasm"))
 	output(t, "", "cp", output(t, "", "go", "env", "GOROOT")+"/lib/wasm/wasm_exec.js", "../examples/server/client/index.html", site)
-	flags := []string{"-saves", saves, "-web", site, "-notice", "0", "-snapshot-rate", "60"}
+	flags := []string{"-saves", saves, "-web", site, "-notice", "0", "-snapshot-rate", "60", "-timeout", "1h"}
 	first := startServer(t, "127.0.0.1:0", flags...)
 
 	w := newDesktop(t).open("arena: ", build(t, "server/client"), "-server", "ws://"+first.address, "-room", "a", "-lag", "100ms", "-loss", "0.1")

@@ -11,7 +11,7 @@
 // rooms take turns, and each loop counts the time that it drops.
 //
 // [Room.Post] hands a room a message, [Room.Sleep] makes an idle one cost nothing,
-// and [Scheduler.Drain] lets each save before the process ends.
+// and [Scheduler.Drain] saves each before the process ends.
 //
 // To test on virtual time, use [testing/synctest] and give the scheduler and
 // every loop the same [gameloop.StandardClock].

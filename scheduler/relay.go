@@ -55,34 +55,49 @@ func (s *Scheduler) runLeg() {
 	s.attend(room, label)
 }
 
-// attend runs a room's frame, if it wants one, and then its mail. The caller holds mu,
-// which is let go meanwhile.
+// attend runs a room's frame, if it wants one, and then its mail until the next is due. The caller
+// holds mu, which is let go meanwhile.
 func (s *Scheduler) attend(r *Room, label stack.Label) {
-	mail, e, began := r.mail, entry{r, gone}, s.clock.Now()
-	if r.wantsFrame() {
-		r.parked, e.due = false, r.due
-	}
-	r.mail = nil
-	r.state.And(^mailed)
-	s.watchdog.leave(r, absence{began, label})
-	s.mu.Unlock()
-
 	err := errGoexit
 	defer func() {
 		err = failure(err, recover())
-		s.mu.Lock()
-		s.welcomeBack(e, began)
 		s.release(r, err)
 	}()
 	var frameErr error
-	if e.due != gone {
-		now := began
-		e.due, frameErr = r.advance(e.due, &now)
+	if r.wantsFrame() && !r.is(awaited) {
+		frameErr = s.attendFrame(r, label)
 	}
-	if !failed(frameErr) {
-		for _, f := range mail {
-			f()
+	for due := false; len(r.mail) > 0 && !due && !failed(frameErr); due = r.wantsFrame() && !r.is(awaited) {
+		f := r.mail[0]
+		if r.mail[0], r.mail = nil, r.mail[1:]; len(r.mail) == 0 {
+			r.mail = nil
+			r.state.And(^mailed)
 		}
+		s.away(r, label, f)
 	}
 	err = frameErr
+}
+
+func (s *Scheduler) attendFrame(r *Room, label stack.Label) (err error) {
+	e, began := entry{r, r.due}, s.clock.Now()
+	r.parked = false
+	s.away(r, label, func() {
+		now := began
+		e.due, err = r.advance(e.due, &now)
+	})
+	if err == nil {
+		s.welcomeBack(e, began)
+	}
+	return err
+}
+
+// away runs a room's code without mu, under the watchdog's eye.
+func (s *Scheduler) away(r *Room, label stack.Label, code func()) {
+	s.watchdog.leave(r, absence{s.clock.Now(), label})
+	s.mu.Unlock()
+	defer func() {
+		s.mu.Lock()
+		delete(s.watchdog.away, r)
+	}()
+	code()
 }

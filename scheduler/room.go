@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"context"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -11,8 +12,7 @@ import (
 // mostPosted bounds the functions that wait for one room.
 const mostPosted = 1024
 
-// longestBackdating is the most game time that a room gains by waking.
-const longestBackdating = 50 * time.Millisecond
+const partyName = "scheduler"
 
 // The bits of Room.state. A worker takes a plain room from 0 to running and back, and
 // every other change is made under Scheduler.mu. Whoever sets running has the room to
@@ -21,8 +21,10 @@ const (
 	running = 1 << iota
 	removed
 	asleep
-	mailed // functions have been posted
-	slow   // its frames get a goroutine each
+	mailed    // functions have been posted
+	slow      // its frames get a goroutine each
+	awaited   // its turn to be saved has come
+	abandoned // a Drain has given up on the call that it is in
 )
 
 // A Room is a loop in a scheduler. Any goroutine may call its methods.
@@ -36,7 +38,6 @@ type Room struct {
 	scheduler *Scheduler
 	name      string
 	done      chan struct{}
-	unsaved   error // why its last call failed, set before done is closed
 
 	// Guarded by Scheduler.mu.
 	err       error // final once done is closed
@@ -46,6 +47,8 @@ type Room struct {
 	parked    bool          // it is neither on the wheel nor in a batch
 	probation int8          // quick frames until it is no longer slow
 	reported  bool          // as slow
+	drain     *drain        // that waits for it
+	stopper   *stopper      // once its Context has been asked for
 }
 
 func (r *Room) is(bits int32) bool { return r.state.Load()&bits != 0 }
@@ -67,6 +70,21 @@ func (e *PanicError) Unwrap() error {
 	return err
 }
 
+// An UnrunError is the failure of a room that still had functions posted to it.
+type UnrunError struct {
+	_ struct{}
+
+	Err   error
+	Posts int // that will never run
+}
+
+func (e *UnrunError) Error() string {
+	return fmt.Sprintf("%d posted functions were not run: %v", e.Posts, e.Err)
+}
+
+// Unwrap returns Err.
+func (e *UnrunError) Unwrap() error { return e.Err }
+
 // Name returns the name given to [Scheduler.Add].
 func (r *Room) Name() string { return r.name }
 
@@ -75,18 +93,21 @@ func (r *Room) Loop() *gameloop.Loop { return r.loop }
 
 // Remove takes the room out of its scheduler. It does not wait, so a frame may
 // remove its own room. A frame under way runs to its end: see [Room.Done].
+// After a [Scheduler.Drain], it also gives the room up, so that it no longer counts as unsaved.
 func (r *Room) Remove() {
 	r.scheduler.mu.Lock()
 	defer r.scheduler.mu.Unlock()
+	delete(r.scheduler.unsaved, r)
 	r.scheduler.remove(r, nil)
 }
 
 // Post has f run as soon as the room is not in a frame, whether or not it is paused
 // or asleep. It does not wait. Functions run one at a time, in order, so they and the
 // frames need no lock between them. Each runs, even if the room is removed meanwhile,
-// unless the room fails first: by a frame's error, or a panic in a frame or a function.
+// unless the room fails first, and then its error is an [*UnrunError]. A frame that is due
+// runs between two of them.
 //
-// It is an error to post to a room that has been removed, or that has 1024 waiting.
+// The error is [ErrRemoved], [ErrMailboxFull], or [ErrDraining] while the room is being saved.
 func (r *Room) Post(f func()) error {
 	s := r.scheduler
 	s.mu.Lock()
@@ -95,9 +116,11 @@ func (r *Room) Post(f func()) error {
 	case f == nil:
 		return fmt.Errorf("scheduler: the function posted to room %q is nil", r.name)
 	case r.is(removed):
-		return fmt.Errorf("scheduler: room %q has been removed", r.name)
+		return fmt.Errorf("%w: %q", ErrRemoved, r.name)
+	case r.is(awaited):
+		return fmt.Errorf("%w: room %q is being saved", ErrDraining, r.name)
 	case len(r.mail) >= mostPosted:
-		return fmt.Errorf("scheduler: room %q has %d functions waiting", r.name, mostPosted)
+		return fmt.Errorf("%w: room %q has %d functions waiting", ErrMailboxFull, r.name, mostPosted)
 	}
 	s.post(r, f)
 	return nil
@@ -108,25 +131,61 @@ func (r *Room) Post(f func()) error {
 func (r *Room) Sleep() {
 	r.scheduler.mu.Lock()
 	defer r.scheduler.mu.Unlock()
-	r.state.Or(asleep)
+	if r.state.Or(asleep)&removed == 0 {
+		r.loop.Party(partyName).Sleep()
+	}
 }
 
-// Wake ends a sleep. The next tick comes within a period, and the time slept is neither
-// caught up nor dropped.
+// Wake ends a sleep. The room goes on from where it was, as if the time slept had not passed.
 func (r *Room) Wake() {
 	s := r.scheduler
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if r.state.And(^asleep)&asleep == 0 || !r.parked || r.is(removed) {
+	if !r.is(asleep) || r.is(removed) {
 		return
 	}
-	// The waking frame has no tick. It is backdated to a phase that evens the load.
-	now, period := s.clock.Now(), min(r.loop.FrameRate().Period(), longestBackdating)
-	r.loop.Resync()
-	r.loop.MarkBackground(true) // For its observers, the last frame has lasted through the sleep.
-	r.loop.MarkBackground(false)
-	r.parked, r.begun = false, false
-	s.file(entry{r, s.wheel.spread(period, now) - period}, now)
+	r.loop.Party(partyName).Wake()
+	if r.state.And(^asleep); r.parked {
+		r.parked = false
+		s.file(entry{r, r.loop.Due()}, s.clock.Now())
+	}
+}
+
+type stopper struct {
+	ctx    context.Context //nolint:containedctx // It is the room's.
+	cancel context.CancelFunc
+}
+
+// Context returns a context for whatever the room's frames, posted functions and save wait on. It
+// ends with the room, with Run, or when a Drain gives up on the call under way. Ask for it in each call.
+func (r *Room) Context() context.Context {
+	s := r.scheduler
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.stopper == nil {
+		r.stopper = new(stopper)
+		r.stopper.ctx, r.stopper.cancel = context.WithCancel(context.Background())
+	}
+	if s.stopped || r.is(abandoned) || r.ended() {
+		r.stop()
+	}
+	return r.stopper.ctx
+}
+
+// stop ends the room's context. The caller holds mu.
+func (r *Room) stop() {
+	if r.stopper != nil {
+		r.stopper.cancel()
+	}
+}
+
+func (r *Room) ended() bool {
+	select {
+	case <-r.done:
+		return true
+	default:
+		return false
+	}
 }
 
 // Done is closed once the room is removed and its last frame has ended.
@@ -135,10 +194,8 @@ func (r *Room) Done() <-chan struct{} { return r.done }
 // Err returns why the room ended: its frame's error, a [*PanicError] or
 // [ErrStopped]. It is nil until Done is closed, and after a plain Remove.
 func (r *Room) Err() error {
-	select {
-	case <-r.done:
-		return r.err
-	default:
+	if !r.ended() {
 		return nil
 	}
+	return r.err
 }

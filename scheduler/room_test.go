@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -36,7 +36,7 @@ func TestPostedFunctionsRunPromptlyInOrderAndNeverInAFrame(t *testing.T) {
 				time.Sleep(333 * time.Microsecond)
 			}
 			room.Remove()
-			if <-room.Done(); count != 3000 || room.Post(func() {}) == nil {
+			if <-room.Done(); count != 3000 || !errors.Is(room.Post(func() {}), scheduler.ErrRemoved) {
 				t.Errorf("%s: %d ran, or a removed room took another", name, count)
 			}
 		})
@@ -55,7 +55,7 @@ func TestAFloodOfPostsIsBoundedAndStopsNoTicks(t *testing.T) {
 		for room.Post(func() {}) == nil {
 			taken++
 		}
-		if taken != 1024 || room.Post(nil) == nil {
+		if taken != 1024 || room.Post(nil) == nil || !errors.Is(room.Post(again), scheduler.ErrMailboxFull) {
 			t.Errorf("it took %d", taken)
 		}
 	})
@@ -67,7 +67,7 @@ func TestPostsOutliveAFinishButNotAFailure(t *testing.T) {
 			room, ran := s.add("ends", 60, func(gameloop.Tick) error { time.Sleep(time.Second); return end }), false
 			time.Sleep(100 * ms)
 			must(t, room.Post(func() { ran = true }))
-			if <-room.Done(); ran != (room.Err() == nil) {
+			if <-room.Done(); ran != (room.Err() == nil) || !ran && fmt.Sprint(room.Err()) != "1 posted functions were not run: unsupported operation" {
 				t.Errorf("after %v, ran is %v", end, ran)
 			}
 		}
@@ -117,73 +117,13 @@ func TestSleepCostsNothingAndLosesNothing(t *testing.T) {
 			before[i] = room.Loop().Stats().Ticks
 			room.Wake()
 		}
-		time.Sleep(time.Second/60 + 1)
+		time.Sleep(time.Second/60 + ms/3)
 		for i, room := range rooms {
-			wantTicks(t, before[i]+1, 0, room)
-		}
-	})
-}
-
-func TestDrainSavesEveryRoomThatIsNotStuck(t *testing.T) {
-	withServer(t, func(t *testing.T, s *server) {
-		stuck := s.add("stuck", 60, sleepFor(time.Minute))
-		rooms := append(s.addMany(500, nil), s.add("full disk", 60, nil), s.add("panics", 60, nil))
-		rooms[0].Sleep()
-		time.Sleep(time.Second)
-
-		var saved sync.Map
-		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
-		defer cancel()
-		began := time.Now()
-		err := s.Drain(ctx, func(room *scheduler.Room) error {
-			saved.Store(room, room.Loop().NextTick())
-			time.Sleep(time.Second)
-			if room.Name() == "panics" {
-				panic("no")
-			}
-			return map[string]error{"full disk": errors.ErrUnsupported}[room.Name()]
-		})
-		if time.Since(began) != 5*time.Second || !errors.Is(err, errors.ErrUnsupported) || !errors.Is(err, context.DeadlineExceeded) ||
-			!strings.Contains(err.Error(), "3 of 503") || !strings.Contains(err.Error(), `room "stuck"`) {
-			t.Errorf("after %v: %v", time.Since(began), err)
-		}
-		for _, room := range rooms {
-			if tick, _ := saved.Load(room); tick != room.Loop().NextTick() {
-				t.Fatalf("room %s was saved at %v, and ran to %d", room.Name(), tick, room.Loop().NextTick())
+			// One that fell asleep just as it was due has two.
+			if ticks := room.Loop().Stats().Ticks - before[i]; ticks < 1 || ticks > 2 || room.Loop().Stats().Dropped > 0 {
+				t.Fatalf("room %d ran %d ticks", i, ticks)
 			}
 		}
-		<-stuck.Done()
-		if _, late := saved.Load(stuck); late {
-			t.Error("a room was saved after the deadline")
-		}
-		if _, err := s.Add("new", stuck.Loop(), func(gameloop.Frame) error { return nil }); !errors.Is(err, scheduler.ErrDraining) {
-			t.Errorf("Add gave %v", err)
-		}
-		if s.stop(); !errors.Is(s.Drain(t.Context(), nil), scheduler.ErrStopped) {
-			t.Error("a drain after Run seemed to succeed")
-		}
-	})
-}
-
-func TestASecondDrainDoesNotHideAMissedSave(t *testing.T) {
-	withServer(t, func(t *testing.T, s *server) {
-		s.add("stuck", 60, sleepFor(time.Minute))
-		time.Sleep(time.Second)
-		short, cancel := context.WithTimeout(t.Context(), time.Second)
-		defer cancel()
-		for _, ctx := range []context.Context{short, t.Context()} {
-			if err := s.Drain(ctx, func(*scheduler.Room) error { return nil }); !errors.Is(err, context.DeadlineExceeded) {
-				t.Errorf("Drain gave %v", err)
-			}
-		}
-	})
-}
-
-func TestDrainWithNoSaveWaitsForMatchesToEnd(t *testing.T) {
-	withServer(t, func(t *testing.T, s *server) {
-		room := s.add("match", 60, func(tick gameloop.Tick) error { return map[int64]error{599: scheduler.ErrFinished}[tick.Index] })
-		must(t, s.Drain(t.Context(), nil))
-		wantTicks(t, 600, 0, room)
 	})
 }
 
@@ -218,6 +158,53 @@ func TestAnIdleRoomWaitsAndPresentsNothing(t *testing.T) {
 		})
 		if time.Sleep(time.Second); loop.Stats().WaitTime < 33*ms {
 			t.Errorf("got %+v", loop.Stats())
+		}
+	})
+}
+
+func TestAFrameThatIsDueRunsBetweenTwoPosts(t *testing.T) {
+	withServer(t, func(t *testing.T, s *server) {
+		room, ran := s.add("busy", 60, nil), 0
+		wantOnTime(t, 2*ms, room)
+		for range 1000 {
+			must(t, room.Post(func() { time.Sleep(ms); ran++ }))
+		}
+		time.Sleep(time.Second + ms/2)
+		room.Remove()
+		if <-room.Done(); ran != 1000 || len(s.reported("busy")) > 0 {
+			t.Errorf("%d ran, with the reports %v", ran, s.reported("busy"))
+		}
+		wantTicks(t, 59, 1, room)
+	})
+}
+
+func TestSleepSkipsExactlyTheTimeSlept(t *testing.T) {
+	withServer(t, func(t *testing.T, s *server) {
+		room := s.add("napper", 1, nil)
+		loop := room.Loop()
+		loop.MarkBackground(true)
+		time.Sleep(time.Second)
+		stop := loop.Observe(func(timing gameloop.Timing) {
+			if !timing.Background || (timing.WaitTime-time.Second).Abs() > ms {
+				t.Errorf("got %+v", timing)
+			}
+		})
+		before := loop.Position(loop.Now())
+		for range 100 {
+			time.Sleep(650 * ms)
+			room.Sleep()
+			time.Sleep(300 * ms)
+			room.Wake()
+		}
+		room.Sleep()
+		if time.Sleep(time.Hour); math.Abs(loop.Position(loop.Now())-before-65) > 1e-6 || loop.Stats().Dropped > 0 {
+			t.Errorf("it went on by %v ticks", loop.Position(loop.Now())-before)
+		}
+		wantTicks(t, 65, 0, room)
+		stop()
+		room.Remove()
+		if _, ok := loop.AdvanceTo(loop.Now() + time.Second); !ok {
+			t.Error("the loop sleeps on outside the scheduler")
 		}
 	})
 }

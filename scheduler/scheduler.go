@@ -42,8 +42,14 @@ var (
 	// The room named is only one of them.
 	ErrBehind = errors.New("scheduler: room is waiting for its turn")
 
-	// ErrDraining is returned by Add once Drain has been called.
+	// ErrDraining is returned by Add once Drain has been called, and by Post while the room is being saved.
 	ErrDraining = errors.New("scheduler: draining")
+
+	// ErrRemoved is returned by Post for a room that has ended, or is ending.
+	ErrRemoved = errors.New("scheduler: room has been removed")
+
+	// ErrMailboxFull is returned by Post while 1024 functions wait.
+	ErrMailboxFull = errors.New("scheduler: mailbox is full")
 )
 
 // Config describes a scheduler. The zero Config suits most servers.
@@ -70,14 +76,19 @@ type Config struct {
 	// StoppedAfter is how long without progress makes Health fail. The default
 	// is 5 s and the least 1 s.
 	StoppedAfter time.Duration
+
+	// SavesAtOnce is how many rooms Drain saves at a time. The default is 128. A save that has
+	// taken a second no longer counts, so that the others get their turn, up to 384 of those.
+	SavesAtOnce int
 }
 
 // A Scheduler drives rooms. Its methods may be called from any goroutine,
 // including from inside a room's frame.
 type Scheduler struct {
-	config Config
-	clock  gameloop.Clock
-	tasks  sync.WaitGroup
+	config    Config
+	clock     gameloop.Clock
+	tasks     sync.WaitGroup
+	drainTurn chan struct{} // is full during a Drain
 
 	mu       sync.Mutex
 	wheel    wheel
@@ -85,7 +96,12 @@ type Scheduler struct {
 	crew     crew
 	relay    relay
 	watchdog watchdog
+	lookout  lookout
 	progress time.Duration // when a frame last ended
+	unsaved  map[*Room]error
+	saves    map[*Room]time.Duration // under way, and since when
+	reports  int                     // under way
+	quieter  sync.Cond               // a report or a room has ended, or a room has been given up on
 
 	started, draining, stopped bool
 }
@@ -95,12 +111,15 @@ func New(config Config) (*Scheduler, error) {
 	switch {
 	case config.Workers < 0 || config.Workers > mostWorkers:
 		return nil, fmt.Errorf("scheduler: Workers must be between 0 and %d, not %d", mostWorkers, config.Workers)
+	case config.SavesAtOnce < 0:
+		return nil, fmt.Errorf("scheduler: SavesAtOnce must not be negative, not %d", config.SavesAtOnce)
 	case config.SlowAfter < 0:
 		return nil, fmt.Errorf("scheduler: SlowAfter must not be negative, not %v", config.SlowAfter)
 	case config.StoppedAfter != 0 && config.StoppedAfter < time.Second:
 		return nil, fmt.Errorf("scheduler: StoppedAfter must be at least 1s, not %v", config.StoppedAfter)
 	}
 	config.Workers = cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
+	config.SavesAtOnce = cmp.Or(config.SavesAtOnce, defaultSavesAtOnce)
 	config.SlowAfter = cmp.Or(config.SlowAfter, defaultSlowAfter)
 	config.StoppedAfter = cmp.Or(config.StoppedAfter, defaultStoppedAfter)
 	if config.Clock == nil {
@@ -110,14 +129,17 @@ func New(config Config) (*Scheduler, error) {
 		config.Report = func(room *Room, err error) { slog.Error("game room", "room", room.Name(), "error", err) }
 	}
 	s := &Scheduler{
-		config:   config,
-		clock:    config.Clock,
-		wheel:    wheel{origin: config.Clock.Now()},
-		rooms:    map[*gameloop.Loop]*Room{},
-		crew:     crew{alarm: never},
-		watchdog: watchdog{away: map[*Room]absence{}},
+		config:    config,
+		clock:     config.Clock,
+		wheel:     wheel{origin: config.Clock.Now()},
+		rooms:     map[*gameloop.Loop]*Room{},
+		crew:      crew{alarm: never},
+		watchdog:  watchdog{away: map[*Room]absence{}},
+		unsaved:   map[*Room]error{},
+		saves:     map[*Room]time.Duration{},
+		drainTurn: make(chan struct{}, 1),
 	}
-	s.crew.idle.L = &s.mu
+	s.crew.idle.L, s.quieter.L = &s.mu, &s.mu
 	return s, nil
 }
 
@@ -168,8 +190,8 @@ func (s *Scheduler) Rooms() []*Room {
 }
 
 // Run drives the rooms until ctx ends. Then no more frames begin: it removes every
-// room, waits for the frames and reports in flight, and returns nil. To let rooms
-// save, call [Scheduler.Drain] before ending ctx. Run may be called only once.
+// room, ends their contexts, and waits for the calls and reports in flight, but not for a room
+// that a Drain has given up on. To let rooms save, call [Scheduler.Drain] before ending ctx. Run may be called only once.
 func (s *Scheduler) Run(ctx context.Context) error {
 	s.mu.Lock()
 	if s.started {
@@ -185,15 +207,35 @@ func (s *Scheduler) Run(ctx context.Context) error {
 	s.mu.Unlock()
 
 	<-ctx.Done()
+	s.shutDown()
+	return nil
+}
+
+func (s *Scheduler) shutDown() {
 	s.mu.Lock()
 	s.stopped, s.wheel = true, wheel{}
 	s.crew.idle.Broadcast()
-	for _, room := range s.rooms {
+	rooms := slices.Collect(maps.Values(s.rooms))
+	for _, room := range rooms {
+		room.stop()
 		s.remove(room, ErrStopped)
 	}
+	for _, room := range rooms {
+		for !room.ended() && !room.is(abandoned) {
+			s.quieter.Wait()
+		}
+	}
+	stuck := len(s.rooms) > 0
 	s.mu.Unlock()
-	s.tasks.Wait()
-	return nil
+	if !stuck {
+		s.tasks.Wait()
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for s.reports > 0 {
+		s.quieter.Wait()
+	}
 }
 
 // Health returns nil while rooms are being ticked, or none is due. It fails
@@ -233,5 +275,16 @@ func (s *Scheduler) file(e entry, now time.Duration) {
 	}
 }
 
-// report never lets a slow Report hold up the rooms.
-func (s *Scheduler) report(r *Room, err error) { s.tasks.Go(func() { s.config.Report(r, err) }) }
+// report never lets a slow Report hold up the rooms. The caller holds mu.
+func (s *Scheduler) report(r *Room, err error) {
+	s.reports++
+	s.tasks.Go(func() {
+		defer func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.reports--
+			s.quieter.Broadcast()
+		}()
+		s.config.Report(r, err)
+	})
+}

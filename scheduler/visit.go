@@ -52,6 +52,9 @@ func (r *Room) advance(due time.Duration, now *time.Duration) (next time.Duratio
 		return due, nil
 	}
 	backdated := time.Duration(0)
+	if r.begun && start-due >= r.period {
+		due = min(max(due, r.loop.Due()), start) // A short sleep may have put it off.
+	}
 	if !r.begun || start-due >= r.period {
 		backdated, r.begun = start-r.inPhase(due, start), true
 	}
@@ -122,14 +125,24 @@ func (s *Scheduler) release(r *Room, err error) {
 		r.err = nil
 	}
 	if failed(err) {
+		if len(r.mail) > 0 {
+			err = &UnrunError{Err: err, Posts: len(r.mail)}
+		}
 		r.mail, r.err = nil, err
 		s.report(r, err)
 	}
+	if r.state.And(^abandoned)&abandoned != 0 {
+		r.stopper = nil // Its next call starts afresh.
+	}
 	switch {
-	case len(r.mail) > 0 || r.wantsFrame():
+	case len(r.mail) > 0:
 		s.enqueue(r)
 	case r.is(removed):
 		s.finish(r)
+	case r.is(awaited):
+		r.drain.offer(r)
+	case r.wantsFrame():
+		s.enqueue(r)
 	default:
 		r.state.And(^running)
 	}
@@ -149,7 +162,18 @@ func (s *Scheduler) remove(r *Room, err error) {
 // finish is called once for each room, which stays running for good.
 func (s *Scheduler) finish(r *Room) {
 	delete(s.watchdog.away, r)
+	if r.is(asleep) {
+		r.loop.Party(partyName).Wake() // for whoever drives it next
+	}
+	if _, unsaved := s.unsaved[r]; unsaved && r.err != nil {
+		s.unsaved[r] = r.err
+	} else {
+		delete(s.unsaved, r)
+	}
+	r.drain.settle(r)
+	r.stop()
 	close(r.done)
+	s.quieter.Broadcast()
 	if r.successor != nil {
 		s.release(r.successor, nil)
 	} else {

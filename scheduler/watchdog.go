@@ -78,6 +78,9 @@ func (s *Scheduler) check(ctx context.Context) {
 		s.startRunner()
 	}
 	for i, w := range s.crew.workers {
+		if w.size > 0 && now-w.began >= checkEvery/2 && s.workerIsBlocked() {
+			s.postLookout(ctx, now)
+		}
 		if w.size > 0 && now-w.began >= checkEvery && s.relieve(w, now) {
 			s.crew.workers[i] = s.startWorker(ctx)
 		}

@@ -3,10 +3,13 @@ package scheduler
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/looptest"
 )
 
@@ -75,4 +78,38 @@ func TestBeingBehindIsReportedAfterAHiccupButNotOften(t *testing.T) {
 	if want := []time.Duration{280 * ms, 10280 * ms, 20280 * ms}; !slices.Equal(reports, want) {
 		t.Errorf("reported at %v, want %v", reports, want)
 	}
+}
+
+func TestALookoutRelievesAWorkerThatStaysInOneRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, err := New(Config{Clock: gameloop.StandardClock()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		ctx, stop := context.WithCancel(t.Context())
+		s.crew.start(ctx)
+		s.watchdog.start(func() {})
+		// So many are in a batch that they cannot all be on a CPU.
+		for range runtime.GOMAXPROCS(0) + 1 {
+			w := &worker{started: true, size: 1, began: -checkEvery / 2}
+			w.batch[0].room = new(Room)
+			s.crew.workers = append(s.crew.workers, w)
+		}
+		first := s.crew.workers[0]
+		s.check(ctx)
+		for looks, want := range []int32{0, 0, relieved} {
+			if synctest.Wait(); first.cursor.Load() != want {
+				t.Errorf("after %d looks, its cursor is %d", looks, first.cursor.Load())
+			}
+			time.Sleep(lookEvery)
+		}
+		time.Sleep(lookFor + lookEvery)
+		s.mu.Lock()
+		if s.lookout.out {
+			t.Error("the lookout stays out")
+		}
+		s.mu.Unlock()
+		stop()
+		s.shutDown()
+	})
 }

@@ -40,6 +40,7 @@ type worker struct {
 	started bool
 	size    int
 	began   time.Duration // the batch
+	seen    whereabouts   // by the lookout
 }
 
 // A crew is the workers. Scheduler.mu guards it.

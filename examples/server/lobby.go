@@ -1,11 +1,8 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"log"
 	"sync"
 	"time"
 
@@ -13,21 +10,42 @@ import (
 	"github.com/gameloop-go/gameloop/scheduler"
 )
 
-const (
-	mostRooms = 10_000
+const mostRooms = 10_000
 
-	// An empty room sleeps, and is closed if nobody has come back after linger.
-	linger = 10 * time.Minute
-)
+var errFull = errors.New("the server is full")
 
 // A lobby opens, saves and closes rooms.
 type lobby struct {
 	scheduler *scheduler.Scheduler
 	metrics   *metrics
 	options   options
+	store     store
+	players   chan struct{} // has one for each connection
 
 	mu    sync.Mutex
 	rooms map[string]*room
+}
+
+func (l *lobby) checkSpace() error {
+	if len(l.players) == cap(l.players) || l.scheduler.Len() >= mostRooms {
+		return errFull
+	}
+	return nil
+}
+
+// join seats a session in the room with a name.
+func (l *lobby) join(name, token string) (*room, *session, error) {
+	for {
+		r, err := l.open(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		s := newSession(r.loop)
+		if err := r.join(token, s); !errors.Is(err, scheduler.ErrRemoved) {
+			return r, s, err
+		}
+		<-r.forgotten // It was closing, and opens again from its save.
+	}
 }
 
 // open returns the room with a name: running, saved or new.
@@ -38,15 +56,15 @@ func (l *lobby) open(name string) (*room, error) {
 		return r, nil
 	}
 	if len(l.rooms) == mostRooms {
-		return nil, errors.New("the server is full")
+		return nil, errFull
 	}
 	loop, err := gameloop.New(gameloop.Config{TickRate: l.options.tickRate})
 	if err != nil {
 		return nil, err
 	}
-	r := &room{loop: loop, snapshots: gameloop.Repeat(l.options.snapshotRate.Period())}
+	r := &room{loop: loop, snapshots: gameloop.Repeat(l.options.snapshotRate.Period()), forgotten: make(chan struct{})}
 	r.CoinX, r.CoinY = somewhere()
-	if err := l.load(name, &r.game); err != nil {
+	if err := l.store.load(name, &r.game); err != nil {
 		return nil, err
 	}
 	// Clients count on the ticks keeping time, so those of a stall are owed.
@@ -54,6 +72,7 @@ func (l *lobby) open(name string) (*room, error) {
 		return nil, err
 	}
 	loop.Observe(l.metrics.observe)
+	r.rest = func() { l.rest(r) }
 	if r.scheduled, err = l.scheduler.Add(name, loop, r.frame); err != nil {
 		return nil, err
 	}
@@ -63,6 +82,7 @@ func (l *lobby) open(name string) (*room, error) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		delete(l.rooms, name)
+		close(r.forgotten)
 	}()
 	return r, nil
 }
@@ -71,6 +91,10 @@ func (l *lobby) open(name string) (*room, error) {
 func (r *room) join(token string, s *session) error {
 	answer := make(chan error, 1)
 	err := r.scheduled.Post(func() {
+		if r.closed {
+			answer <- scheduler.ErrRemoved
+			return
+		}
 		r.scheduled.Wake()
 		answer <- r.sit(token, s)
 	})
@@ -81,58 +105,44 @@ func (r *room) join(token string, s *session) error {
 	case err := <-answer:
 		return err
 	case <-r.scheduled.Done():
-		return errors.New("the room has closed")
+		return scheduler.ErrRemoved
 	}
 }
 
-// leave frees a session's seat. Posts fail only once there is no room to tell.
-func (r *room) leave(s *session) {
-	_ = r.scheduled.Post(func() {
-		if r.stand(s); r.deserted() {
-			r.emptied = time.Now()
-			r.scheduled.Sleep()
-			time.AfterFunc(linger, func() { _ = r.scheduled.Post(r.closeIfForsaken) })
+// rest puts an empty room to sleep, and closes it if nobody comes back in time.
+func (l *lobby) rest(r *room) {
+	l.mu.Lock() // until open has set r.scheduled
+	defer l.mu.Unlock()
+	r.scheduled.Sleep()
+	r.rests++
+	l.closeLater(r, r.rests)
+}
+
+// closeLater tries again for as long as the room cannot be reached, or cannot be saved.
+func (l *lobby) closeLater(r *room, rest int) {
+	time.AfterFunc(l.options.linger, func() {
+		err := r.scheduled.Post(func() {
+			if r.rests != rest || !r.deserted() {
+				return
+			}
+			if err := l.store.save(r.scheduled.Name(), &r.game); err != nil {
+				log.Printf("room %s stays open: %v", r.scheduled.Name(), err)
+				l.closeLater(r, rest)
+				return
+			}
+			r.closed = true
+			r.scheduled.Remove()
+		})
+		if errors.Is(err, scheduler.ErrMailboxFull) {
+			l.closeLater(r, rest)
 		}
 	})
 }
 
-func (r *room) closeIfForsaken() {
-	if r.deserted() && time.Since(r.emptied) >= linger {
-		r.scheduled.Remove()
-	}
-}
-
-func (l *lobby) path(name string) string { return filepath.Join(l.options.saves, name+".json") }
-
-func (l *lobby) load(name string, g *game) error {
-	if l.options.saves == "" {
-		return nil
-	}
-	data, err := os.ReadFile(l.path(name))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, g)
-}
-
-// save is a room's last call.
+// save is for Drain.
 func (l *lobby) save(scheduled *scheduler.Room) error {
-	if l.options.saves == "" {
-		return nil
-	}
 	l.mu.Lock()
 	r := l.rooms[scheduled.Name()]
 	l.mu.Unlock()
-	data, err := json.Marshal(r.game)
-	if err != nil {
-		return err
-	}
-	// The next process must never find half a file.
-	path := l.path(scheduled.Name())
-	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return l.store.save(scheduled.Name(), &r.game)
 }

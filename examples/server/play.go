@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"log"
 	"net/http"
 	"regexp"
 	"time"
@@ -26,24 +27,30 @@ func (l *lobby) play(w http.ResponseWriter, request *http.Request) {
 		http.Error(w, "room and token must each be 1 to 32 letters, digits, - or _", http.StatusBadRequest)
 		return
 	}
-	r, err := l.open(name)
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusServiceUnavailable)
-		return
-	}
-	s := newSession(r.loop)
-	defer r.leave(s)
-	if err := r.join(token, s); err != nil {
-		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	select {
+	case l.players <- struct{}{}:
+		defer func() { <-l.players }()
+	default:
+		w.Header().Set("Connection", "close")
+		http.Error(w, errFull.Error(), http.StatusServiceUnavailable)
 		return
 	}
 
+	// The handshake comes first, so that a request which is refused changes nothing.
 	conn, err := websocket.Accept(w, request, nil)
 	if err != nil {
 		return // Accept has answered.
 	}
 	defer conn.CloseNow() //nolint:errcheck // There is no one left to tell.
 	conn.SetReadLimit(longestMessage)
+	r, s, err := l.join(name, token)
+	if err != nil {
+		log.Printf("room %s: %v", name, err)
+		_ = conn.Close(websocket.StatusTryAgainLater, "there is no seat now")
+		return
+	}
+	defer s.ended.Store(true)
+
 	ctx, cancel := context.WithCancel(request.Context())
 	defer cancel()
 	go func() {
@@ -56,7 +63,22 @@ func (l *lobby) play(w http.ResponseWriter, request *http.Request) {
 			s.receive(packet)
 		}
 	}()
+	go func() {
+		defer cancel()
+		keepAlive(ctx, conn, l.options.timeout)
+	}()
 	send(ctx, conn, r, s)
+}
+
+// keepAlive returns once the client does not answer a ping. A browser answers for a hidden tab too.
+func keepAlive(ctx context.Context, conn *websocket.Conn, timeout time.Duration) {
+	for err := error(nil); err == nil; {
+		round, cancel := context.WithTimeout(ctx, timeout/2)
+		if err = conn.Ping(round); err == nil {
+			<-round.Done()
+		}
+		cancel()
+	}
 }
 
 func send(ctx context.Context, conn *websocket.Conn, r *room, s *session) {

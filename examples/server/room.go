@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/examples/server/arena"
@@ -24,6 +24,7 @@ type session struct {
 	remote   *netcode.Remote
 	latest   chan arena.ToClient // holds one packet: a slow client skips to the newest
 	replaced chan struct{}       // closed when its player connects again
+	ended    atomic.Bool         // The room looks, so leaving needs no message that could be refused.
 
 	mu     sync.Mutex
 	inputs *netcode.Buffer[arena.Input]
@@ -77,10 +78,18 @@ type room struct {
 	loop      *gameloop.Loop
 	scheduled *scheduler.Room
 	snapshots gameloop.Timer
-	emptied   time.Time
+	rest      func() // is called in a frame that finds it empty
+	rests     int
+	closed    bool
+	forgotten chan struct{} // closed once the lobby no longer has it
 }
 
 func (r *room) frame(gameloop.Frame) error {
+	for _, s := range r.Seats {
+		if s.session != nil && s.session.ended.Load() {
+			s.session = nil
+		}
+	}
 	due := false
 	for tick := range r.loop.Ticks() {
 		r.update(tick)
@@ -88,6 +97,9 @@ func (r *room) frame(gameloop.Frame) error {
 	}
 	if due {
 		r.broadcast()
+	}
+	if r.deserted() {
+		r.rest()
 	}
 	return nil
 }
@@ -147,14 +159,6 @@ func (r *room) sit(token string, joining *session) error {
 	x, y := somewhere()
 	r.Seats = append(r.Seats, &seat{arena.Player{ID: r.LastID, X: x, Y: y}, token, joining})
 	return nil
-}
-
-func (r *room) stand(leaving *session) {
-	for _, s := range r.Seats {
-		if s.session == leaving {
-			s.session = nil
-		}
-	}
 }
 
 func (r *room) deserted() bool {

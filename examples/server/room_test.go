@@ -53,7 +53,8 @@ func TestAFullRoomFreesOnlyEmptySeats(t *testing.T) {
 	if r.sit("late", newSession(loop)) == nil || r.sit("b", newSession(loop)) != nil {
 		t.Error("a full room took a stranger, or refused a player's return")
 	}
-	if r.stand(first); r.sit("late", newSession(loop)) != nil {
+	first.ended.Store(true)
+	if r.frame(gameloop.Frame{}) != nil || r.sit("late", newSession(loop)) != nil {
 		t.Error("an empty seat was not given away")
 	}
 }

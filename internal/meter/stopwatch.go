@@ -46,6 +46,11 @@ func (w *Stopwatch) End(now time.Duration) {
 	w.Idle(w.presentingSince)
 }
 
+// Skip moves the frame on the clock.
+func (w *Stopwatch) Skip(d time.Duration) {
+	w.presentingSince, w.idleSince = w.presentingSince+d, w.idleSince+d
+}
+
 // Split returns how a frame of the given length was spent, if it ended at now before nextTick.
 func (w *Stopwatch) Split(now, length time.Duration, nextTick int64) Split {
 	since := func(happened bool, t time.Duration) time.Duration {

@@ -96,6 +96,9 @@ func (p *Pacer) countedStart(f *stage.Frame) exact.Duration {
 	return p.fitter.onRefresh(start, f)
 }
 
+// Skip moves the last frame on the clock, and the deadline with it.
+func (p *Pacer) Skip(d time.Duration) { p.schedule.last = exact.AddClamped(p.schedule.last, d) }
+
 // Restart makes the frame that has begun at now one with no past.
 func (p *Pacer) Restart(now time.Duration) {
 	p.schedule.restart(now)
