@@ -8,6 +8,7 @@ import (
 	"github.com/gameloop-go/gameloop/internal/display"
 	"github.com/gameloop-go/gameloop/internal/exact"
 	"github.com/gameloop-go/gameloop/internal/latency"
+	"github.com/gameloop-go/gameloop/internal/meter"
 	"github.com/gameloop-go/gameloop/internal/smooth"
 	"github.com/gameloop-go/gameloop/internal/stage"
 )
@@ -66,6 +67,9 @@ func (s *state) takeSettings() {
 	if s.stale {
 		old := s.inForce
 		s.stale, s.inForce = false, s.settings.forStages()
+		if s.inForce.Speed != old.Speed {
+			s.reach = meter.Reach{}
+		}
 		s.display.Configure(&s.inForce, &old, s.pacer.Plan(&old).LastFrame)
 		s.pacer.Configure(&s.inForce, &old)
 	}

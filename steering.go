@@ -97,7 +97,7 @@ func (s *steering) findHold() {
 // ReleaseHold ends this party's hold.
 func (p *Party) ReleaseHold() { p.HoldBefore(gametime.NoHold) }
 
-// Speed returns how fast game time goes in fact: zero in a pause, hold or sleep, that of a clock that
+// Speed returns how fast game time goes in the frame under way: zero in a pause, hold or sleep, that of a clock that
 // is followed, and less than was asked for on a machine that keeps dropping time.
 func (p *Party) Speed() float64 {
 	s := p.loop.lock()
@@ -105,7 +105,7 @@ func (p *Party) Speed() float64 {
 	if s.settings.paused || s.last.held || s.sleep.on {
 		return 0
 	}
-	return s.settings.pace() * s.reach.Share()
+	return s.inForce.Speed * s.reach.Share()
 }
 
 // A Target is a reading of another clock, for [Loop.Follow].
@@ -126,6 +126,9 @@ type Target struct {
 
 	// JumpBeyond is the most error that is slewed away. The default is 200 ms.
 	JumpBeyond time.Duration
+
+	// CatchUp makes a frame that is behind keep the time that it would drop, up to JumpBeyond.
+	CatchUp bool
 }
 
 // Follow steers game time toward another clock, which is taken to run on at the
@@ -166,7 +169,7 @@ func (p *Party) Follow(target Target) error {
 	}
 	st.leader, st.ledAt, p.target = p, now, stage.Target{
 		GameTime: target.GameTime, ClockTime: target.ClockTime,
-		MaxSlew: cmp.Or(target.MaxSlew, defaultMaxSlew), JumpBeyond: cmp.Or(target.JumpBeyond, defaultJumpBeyond),
+		MaxSlew: cmp.Or(target.MaxSlew, defaultMaxSlew), JumpBeyond: cmp.Or(target.JumpBeyond, defaultJumpBeyond), CatchUp: target.CatchUp,
 	}
 	s.setTargetSpeed(target.Speed)
 	return nil

@@ -4,5 +4,5 @@
 // Where the sound leads, as in a rhythm game, a [Song] makes game time follow it.
 // Where the ticks make the sound, as in an emulator, a [RateControl] gives the ratio
 // by which to resample it. Neither touches an audio device, and neither allocates
-// once it is made. Each is for one goroutine.
+// once it is made. A [Calibration] measures the output's delay. Each is for one goroutine.
 package audiosync

@@ -1,6 +1,9 @@
 package audiosync
 
 import (
+	"cmp"
+	"math"
+	"slices"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
@@ -18,39 +21,90 @@ const (
 
 	// Beyond this the change of pitch could be heard, and no clock is so far off.
 	mostCorrection = 0.005
+
+	// After a change of speed, or when the fill is off by a share of its target, being heard matters less than
+	// running dry. For so many seconds the fill is then averaged briefly, and corrected with a time constant.
+	speedChange, farOff                        = 0.01, 0.3
+	recovery, briefAveraging, recoveryConstant = 1.0, 0.15, 0.15
+	mostRecovery, leastShare                   = 0.25, 0.05
+
+	// A machine is too slow when so many ticks in a row have each taken longer than they last.
+	slowTicks = 8
 )
 
 // A RateControl keeps a buffer of sound, which ticks fill and a sound card empties,
 // at a steady level.
 type RateControl struct {
 	loop   *gameloop.Loop
-	target time.Duration
+	party  *gameloop.Party
+	target float64 // in seconds, as are all below
 
-	shortfall float64 // the average, in seconds
-	mismatch  float64 // of the two clocks; 0.0003 if the card is 300 ppm fast
+	shortfall, brief float64 // the averages
+	mismatch         float64 // of the two clocks; 0.0003 if the card is 300 ppm fast
+	recovering       float64 // for so much longer
+	speed            float64 // as of its last change
+
+	calledAt time.Duration
+	gaps     [slowTicks]float64 // between calls
+	calls    int
+	slowGap  float64 // their mean, while the machine is too slow
 }
 
 // NewRateControl returns a control that keeps target of sound in the buffer. That
 // has to cover a block of the card's and the longest frame, with some to spare.
 func NewRateControl(loop *gameloop.Loop, target time.Duration) *RateControl {
-	return &RateControl{loop: loop, target: target}
+	return &RateControl{loop: loop, party: loop.Party("audiosync"), target: target.Seconds()}
 }
 
 // Ratio returns by how much to multiply the samples that tick makes. Call it once in
-// every tick, with the length of the sound that is then still in the buffer. It
-// allows for the loop's speed and display lock.
+// every tick, with the length of the sound that is then still in the buffer. It allows for
+// the speed that the loop reaches, and for its display lock.
 //
-// It corrects by at most 0.5%, which is slow. Start the buffer at the target, with
-// silence, and put it back there after it has run dry or overflowed.
+// In steady play it corrects by at most 0.5%. After a change of speed, or a buffer that
+// has run dry, it takes up to 25% to be back at the target within a second. While the buffer has
+// twice its target, ticks make next to no sound.
 func (c *RateControl) Ratio(tick gameloop.Tick, fill time.Duration) float64 {
-	seconds := min(tick.Delta.Seconds(), averaging)
-	c.shortfall += ((c.target - fill).Seconds() - c.shortfall) * seconds / averaging
-	c.mismatch = limit(c.mismatch + learning*c.shortfall*seconds)
-	speed := c.loop.Stats().DisplaySpeed * c.loop.Speed()
-	if speed == 0 || c.loop.Paused() {
-		speed = 1 // A single step.
+	speed, slow := c.reached(tick)
+	seconds, shortfall := tick.Delta.Seconds()/speed, c.target-fill.Seconds()
+	c.brief += (shortfall - c.brief) * min(seconds/briefAveraging, 1)
+	// Frames that do not keep step with the ticks move the fill by up to a tick, which is no fault.
+	bearable := max(farOff*c.target, 1.3*tick.Delta.Seconds())
+	if slow || math.Abs(speed/c.speed-1) > speedChange || math.Abs(c.brief) > bearable || math.Abs(c.shortfall) > bearable/2 {
+		c.speed, c.recovering = speed, recovery
 	}
-	return (1 + limit(gain*c.shortfall+c.mismatch)) / speed
+	if shortfall < -max(c.target, 2*seconds) {
+		// Ticks that had piled up are being run, and their time has had its sound.
+		c.brief, c.recovering = shortfall, recovery
+		return leastShare / speed
+	}
+	if c.recovering > 0 {
+		correction := within(c.brief/max(recoveryConstant, seconds), mostRecovery)
+		c.brief, c.shortfall, c.recovering = c.brief-correction*seconds, 0, c.recovering-seconds
+		return (1 + correction + c.mismatch) / speed
+	}
+	seconds = min(seconds, averaging)
+	c.shortfall += (shortfall - c.shortfall) * seconds / averaging
+	c.mismatch = within(c.mismatch+learning*c.shortfall*seconds, mostCorrection)
+	return (1 + within(gain*c.shortfall+c.mismatch, mostCorrection)) / speed
 }
 
-func limit(correction float64) float64 { return min(max(correction, -mostCorrection), mostCorrection) }
+// reached returns the speed at which ticks come. A loop takes seconds to begin dropping time, so a machine
+// that is too slow is first known by ticks that fall ever further behind the clock.
+func (c *RateControl) reached(tick gameloop.Tick) (speed float64, slow bool) {
+	now := c.loop.Now()
+	gap := (now - c.calledAt).Seconds()
+	c.gaps[c.calls%slowTicks], c.calledAt, c.calls = gap, now, c.calls+1
+	gaps, lock := c.gaps, c.loop.Stats().DisplaySpeed
+	slices.Sort(gaps[:])
+	if lasts := tick.Delta.Seconds() / c.loop.Speed(); gaps[0] > lasts && (now-tick.To).Seconds() > lasts && !c.loop.Paused() {
+		// The mean counts the waits for the display too, but not a hitch.
+		usual := gaps[slowTicks/2]
+		c.slowGap = max(c.slowGap, gaps[0])
+		c.slowGap = min(c.slowGap+(min(gap, 3*usual)-c.slowGap)/(2*slowTicks), 1.25*usual)
+		return tick.Delta.Seconds() / c.slowGap, true
+	}
+	c.slowGap = 0
+	return cmp.Or(c.party.Speed()*lock, 1), false // Zero is a single step.
+}
+
+func within(value, most float64) float64 { return min(max(value, -most), most) }

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/audiosync"
 )
@@ -60,22 +62,73 @@ func TestEmulatorNeverRunsDry(t *testing.T) {
 	}
 }
 
-func TestRatioIsBoundedAndAllowsForSpeed(t *testing.T) {
-	r := newRig(t, gameloop.Config{}, 60, 0)
-	control, tick := audiosync.NewRateControl(r.loop, 50*ms), gameloop.Every(time.Minute).Tick(0)
-	expect := func(fill time.Duration, want float64) {
-		t.Helper()
-		if got := control.Ratio(tick, fill); math.Abs(got-want) > 1e-9 {
-			t.Errorf("got %v, want %v", got, want)
+// An emulator keeps 60 ms of sound for a card that takes blocks of 10.
+type emulator struct {
+	rig
+	control *audiosync.RateControl
+	cost    time.Duration // of a tick
+	made    float64       // seconds of sound
+	dry     int
+}
+
+func (e *emulator) fill() float64 { return e.made - math.Floor(e.clock.Now().Seconds()*100)/100 }
+
+// run returns the mean fill.
+func (e *emulator) run(length time.Duration, speed float64) time.Duration {
+	var fills, ticks float64
+	for frame := range e.clock.Run(e.loop, length) {
+		_ = e.loop.SetSpeed(speed)
+		for tick := range e.loop.Ticks() {
+			if e.fill() < 0 {
+				e.made, e.dry = e.made-e.fill(), e.dry+1
+			}
+			fills, ticks = fills+e.fill(), ticks+1
+			e.made += e.control.Ratio(tick, time.Duration(e.fill()*1e9)) * tick.Delta.Seconds()
+			e.clock.Advance(e.cost)
 		}
+		e.screen.Present(frame.Time)
 	}
-	_ = r.loop.SetSpeed(4)
-	expect(50*ms, 0.25)
+	return time.Duration(fills / ticks * 1e9)
+}
+
+func TestAnEmulatorsBufferIsBackAtItsLevelASecondAfterAnyChangeOfSpeed(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		hz := rapid.SampledFrom([]float64{0, 60, 144}).Draw(rt, "display")
+		e := &emulator{rig: newRig(t, gameloop.Config{VSync: hz > 0}, max(hz, 60), 1), made: 0.076}
+		e.control = audiosync.NewRateControl(e.loop, 60*ms)
+		e.run(2*time.Second, 1)
+		overloaded := false
+		for range 4 {
+			speed := rapid.SampledFrom([]float64{1, 4, 0.5, 1.1, 8}).Draw(rt, "speed")
+			e.cost = rapid.SampledFrom([]time.Duration{0, time.Second / 58, ms, time.Second / 45}).Draw(rt, "cost of a tick")
+			if overloaded { // The speed that it reaches changes once it has run the ticks that have piled up.
+				e.run(3*time.Second, speed)
+			}
+			overloaded = e.cost.Seconds()*60*speed > 1
+			e.run(time.Second, speed)
+			e.dry = 0
+			if soon, later := e.run(300*ms, speed), e.run(10*time.Second, speed); (soon-60*ms).Abs() > 17*ms || (later-60*ms).Abs() > 5*ms || e.dry > 0 {
+				rt.Fatalf("the fill is %v, and then %v, and it ran dry %d times", soon, later, e.dry)
+			}
+		}
+	})
+}
+
+func TestFastForwardLeavesNoLag(t *testing.T) {
+	e := &emulator{rig: newRig(t, gameloop.Config{}, 60, 0), made: 0.072}
+	e.control = audiosync.NewRateControl(e.loop, 60*ms)
+	e.run(time.Minute, 1)
+	e.run(time.Second, 4)
+	if fill := e.run(100*ms, 1); (fill - 60*ms).Abs() > 5*ms {
+		t.Errorf("the fill is %v", fill)
+	}
+}
+
+func TestRatioIsBounded(t *testing.T) {
+	r := newRig(t, gameloop.Config{}, 60, 0)
+	control, tick := audiosync.NewRateControl(r.loop, 50*ms), gameloop.Hz(60).Tick(0)
 	r.loop.Pause()
-	expect(50*ms, 1)
-	r.loop.Resume()
-	_ = r.loop.SetSpeed(0)
-	expect(time.Hour, 0.995)
-	// However far off it was, it has learned no more than it may correct.
-	expect(0, 1-0.005+0.04*0.05+0.0004*0.05*2)
+	if step, flooded := control.Ratio(tick, 50*ms), control.Ratio(tick, time.Hour); step != 1 || flooded != 0.05 {
+		t.Errorf("got %v and %v", step, flooded)
+	}
 }

@@ -1,114 +1,127 @@
 package audiosync
 
 import (
-	"slices"
+	"math"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
 )
 
 const (
-	// A player's position moves in steps of up to 128 ms. One that stands still for
-	// longer than this has stopped, and one this far from the rest has been moved.
+	// A player's position moves in steps of up to 130 ms. One that stands still for
+	// longer than this has stalled, and one this far from the rest has been moved.
 	longestStep = 200 * time.Millisecond
 
-	// The estimate rests on the readings of the last few seconds, in which the two
-	// clocks drift apart by less than a millisecond.
-	mostReadings = 512
-	memory       = 4 * time.Second
+	// The game waits for a stalled song for so long. After that it is taken to have ended.
+	longestStall = 2 * time.Second
 
-	// If so many readings in a row are all below the median, the song has slipped.
-	slipReadings = 24
+	// Game time slews away as much as a stall leaves it ahead, and does so within a second.
+	mostSlewed = 300 * time.Millisecond
+	mostSlew   = 0.5
 
-	// The line passes below the highest 1/freshShare of the readings, in case they are wrong.
-	freshShare = 32
+	// A change of speed by more than this share may not have reached the player at the same moment.
+	suddenChange = 0.02
 )
 
 // A Song makes a loop's game time the position of a song. A player's position is
 // coarse: it stands still, leaps, and sometimes steps back. The Song draws a line
 // along the freshest readings, and has the loop follow that.
 type Song struct {
+	// Offset is how long after the player tells a position it is heard. A [Calibration] measures it.
+	// Game time cannot be negative, so for a count-in take its length off.
+	Offset time.Duration
+
 	loop  *gameloop.Loop
 	party *gameloop.Party
+	line  line
 
-	speed    float64 // of the loop, when the readings were taken
+	// As of the last call.
+	called   time.Duration
+	speed    float64 // zero in a pause
+	played   time.Duration
 	position time.Duration
-	movedAt  time.Duration
-	read     bool // position has been set
+	read     bool
 
-	began    time.Duration // when the first reading was taken
-	readings []reading     // the oldest first
-	sorted   []time.Duration
-	origin   time.Duration // the estimate
+	begun    bool          // the position has moved
+	playing  bool          // the line is known
+	still    time.Duration // for which the position has not moved, outside pauses
+	steadyAt time.Duration // when a call last found it unmoved
+	far      reading       // the last, if it was far from the line
+	isFar    bool
+	sought   bool // in a pause
 }
-
-// A reading is a position that had just changed. Its origin is where that puts the
-// song at began: too low by however stale the position was.
-type reading struct{ at, origin time.Duration }
 
 // NewSong returns a Song that steers loop.
 func NewSong(loop *gameloop.Loop) *Song {
-	return &Song{loop: loop, party: loop.Party("audiosync"), readings: make([]reading, 0, mostReadings), sorted: make([]time.Duration, 0, mostReadings)}
+	return &Song{loop: loop, party: loop.Party("audiosync"), line: newLine(), steadyAt: loop.Now() - memory}
 }
 
-// Follow takes the player's present position, less any delay of the output. Call it
-// in every frame, paused or not. The song is taken to play at the loop's speed. Game
-// time cannot be negative, so for a count-in add its length to the position.
+// Follow takes the player's present position. Call it in every frame, paused or not. The song is
+// taken to play at the loop's speed.
 //
-// While the song stands still, game time runs free. When it moves again, or has been
-// sought, the loop slews or jumps to it as [gameloop.Loop.Follow] says.
+// One position that is far off is ignored, and a seek is followed at its second. Game time goes back only
+// with a seek. If the song stands still the game waits, and after two seconds runs free.
 func (s *Song) Follow(position time.Duration) {
 	now, speed := s.loop.Now(), s.loop.Speed()
-	moved := s.read && position != s.position
-	s.position, s.read = position, true
-	if moved {
-		s.movedAt = now
+	if s.loop.Paused() {
+		speed = 0
 	}
-	if s.loop.Paused() || now-s.movedAt > longestStep || speed != s.speed {
-		s.speed, s.readings = speed, s.readings[:0]
+	passed := time.Duration(float64(now-s.called) * s.speed)
+	r := reading{at: now, origin: position - s.played - passed}
+	switch moved := s.read && position != s.position; {
+	case moved && passed == 0:
+		s.moveInPause(r)
+	case moved:
+		// A position that changes in every call is as fresh as can be known.
+		if s.still = 0; now-s.steadyAt < memory {
+			r.stale = min(passed, longestStep)
+		}
+		s.take(r)
+	case passed > 0:
+		s.still, s.steadyAt = s.still+min(passed, now-s.called), now // A step lasts longer when the song is slow.
+	}
+	if math.Abs(speed-s.speed) > suddenChange*speed && s.playing {
+		s.line.forget()
+		s.still = min(s.still, longestStep/4) // The player may begin its step again.
+	}
+	s.sought = s.sought && passed == 0
+	s.called, s.speed, s.played, s.position, s.read = now, speed, s.played+passed, position, true
+	s.steer(now)
+}
+
+func (s *Song) take(r reading) {
+	switch {
+	case s.playing && (r.origin-s.line.origin).Abs() <= longestStep:
+	case s.playing && (!s.isFar || (r.origin-s.far.origin).Abs() > longestStep):
+		s.far, s.isFar = r, true
+		return
+	default:
+		s.line.forget()
+	}
+	s.begun, s.playing, s.isFar = true, true, false
+	s.line.add(r)
+}
+
+// moveInPause takes a position that has changed while the song should stand still. It may only
+// have caught up with where the song was paused.
+func (s *Song) moveInPause(r reading) {
+	if off := r.origin - s.line.origin; !s.playing || off > 20*time.Millisecond || off < -longestStep {
+		s.line.origin, s.playing, s.sought, s.still = r.origin, true, true, 0
+	}
+}
+
+func (s *Song) steer(now time.Duration) {
+	if stalled := s.still > longestStep; stalled || !s.playing {
+		if stalled && s.begun && s.still < longestStall {
+			_ = s.loop.SlowMotion(0, longestStep/4) // which ends by itself, should Follow not be called again
+		}
+		s.playing = false
 		s.party.Unfollow()
 		return
 	}
-	if moved {
-		s.add(now, position)
-		s.origin = s.estimate()
-		_ = s.party.Follow(gameloop.Target{GameTime: s.origin + s.played(now), ClockTime: now}) // The loop's Err has any refusal.
+	target := gameloop.Target{GameTime: s.line.origin + s.played - s.Offset, ClockTime: now, MaxSlew: mostSlew, JumpBeyond: mostSlewed, CatchUp: true}
+	if s.sought {
+		target.JumpBeyond = 1
 	}
-}
-
-func (s *Song) played(now time.Duration) time.Duration {
-	return time.Duration(float64(now-s.began) * s.speed)
-}
-
-func (s *Song) add(now, position time.Duration) {
-	if len(s.readings) == 0 || (position-s.played(now)-s.origin).Abs() > longestStep {
-		s.began, s.readings = now, s.readings[:0]
-	}
-	if len(s.readings) == mostReadings {
-		s.readings = slices.Delete(s.readings, 0, 1)
-	}
-	s.readings = append(s.readings, reading{now, position - s.played(now)})
-	s.readings = slices.DeleteFunc(s.readings, func(r reading) bool { return now-r.at > memory })
-}
-
-// estimate returns the origin that a reading with no staleness would have.
-func (s *Song) estimate() time.Duration {
-	s.sorted = s.sorted[:0]
-	for _, r := range s.readings {
-		s.sorted = append(s.sorted, r.origin)
-	}
-	slices.Sort(s.sorted)
-	n := len(s.sorted)
-	recent := s.readings[max(n-slipReadings, 0):]
-	if !slices.ContainsFunc(recent, func(r reading) bool { return r.origin >= s.sorted[n/2]-time.Millisecond }) {
-		s.readings = append(s.readings[:0], recent...)
-	}
-
-	// Readings far above the rest are wrong, as before a step back.
-	fence := 2*s.sorted[3*n/4] - s.sorted[n/4]
-	n, _ = slices.BinarySearch(s.sorted, fence+1)
-
-	// Staleness is spread evenly, so the gap to a lower rank tells how stale even this one is.
-	high, lower := s.sorted[n-1-n/freshShare], s.sorted[n-1-6*n/freshShare]
-	return high + min((high-lower)/4, time.Millisecond)
+	_ = s.party.Follow(target) // The loop's Err has any refusal.
 }

@@ -118,7 +118,8 @@ func TestSongThatIsInterrupted(t *testing.T) {
 	}{
 		"sought":  {truth: func(now time.Duration) time.Duration { return now + min(now/from, 1)*time.Minute }, jumps: 1},
 		"looped":  {truth: func(now time.Duration) time.Duration { return now - min(now/from, 1)*from }, jumps: 1, jumpsAtOnce: true},
-		"stalled": {truth: func(now time.Duration) time.Duration { return max(min(now, from), now-(to-from)) }, jumps: 1},
+		"stalled": {truth: func(now time.Duration) time.Duration { return max(min(now, from), now-(to-from)/2) }},
+		"ended":   {truth: func(now time.Duration) time.Duration { return max(min(now, from), now-3*time.Second) }, jumps: 1},
 		"slipped": {truth: func(now time.Duration) time.Duration { return max(min(now, to), now-50*ms) }},
 		"late":    {truth: func(now time.Duration) time.Duration { return now - from }},
 		"paused": {

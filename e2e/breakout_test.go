@@ -15,7 +15,8 @@ const (
 func TestBreakoutReplaysAtAnotherFrameRate(t *testing.T) {
 	d, program := newDesktop(t), build(t, "breakout")
 	timings, input := filepath.Join(t.TempDir(), "breakout.csv"), filepath.Join(t.TempDir(), "breakout.replay")
-	w := d.open("breakout: ", program, "-fps", "24", "-record", timings, "-record-input", input, "-save", filepath.Join(t.TempDir(), "save.json"))
+	save := filepath.Join(t.TempDir(), "save.json")
+	w := d.open("breakout: ", program, "-fps", "24", "-record", timings, "-record-input", input, "-save", save)
 	var score int
 	d.run("xdotool", "keydown", "Left", "sleep", "0.2", "keyup", "Left", "key", "space", "keydown", "Right", "sleep", "0.3", "keyup", "Right")
 	w.press("a")
@@ -24,6 +25,7 @@ func TestBreakoutReplaysAtAnotherFrameRate(t *testing.T) {
 	w.scan(breakoutPaused, nil, &score)
 	w.shows("breakout", green)
 	w.press("F5")
+	eventually(t, func() error { _, err := os.Stat(save); return err })
 	w.press("p")
 	atPause := score
 	w.scan(breakoutPlaying, func() bool { return score > atPause }, &score)

@@ -10,7 +10,11 @@ require (
 	golang.org/x/mod v0.43.0
 )
 
-require golang.org/x/text v0.42.0 // indirect
+require (
+	github.com/ebitengine/oto/v3 v3.5.0 // indirect
+	github.com/jfreymuth/pulse v0.1.3 // indirect
+	golang.org/x/text v0.42.0 // indirect
+)
 
 require (
 	github.com/ebitengine/gomobile v0.0.0-20260820040257-d11f821a26a6 // indirect

@@ -59,7 +59,7 @@ func source(name string) string {
 	switch name {
 	case "gameloop":
 		return "../cmd/gameloop"
-	case "probe", "hitchy", "scripted":
+	case "probe", "hitchy", "metronome", "scripted":
 		return name
 	}
 	return "../examples/" + name

@@ -142,7 +142,8 @@ func TestAClientGoesAtTheServersSpeed(t *testing.T) {
 			if s := m.measure(10 * time.Second); s.late > 0 || s.jumps > 0 || quantile(s.speeds, 0.5) > math.Abs(speeds[0]-1)+0.01 {
 				t.Errorf("at %v: %d late, %d jumps", speeds, s.late, s.jumps)
 			}
-			if m.client.Unfollow(); m.client.Party("a test").Speed() != speeds[1] {
+			m.client.Unfollow()
+			if m.client.AdvanceTo(m.client.Due()); m.client.Party("a test").Speed() != speeds[1] {
 				t.Errorf("at %v: the client's loop keeps the server's speed", speeds)
 			}
 		}

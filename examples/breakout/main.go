@@ -37,7 +37,10 @@ type game struct {
 
 // UpdateMenu runs while paused too, so the pause key belongs here.
 func (g *game) UpdateMenu(frame gameloop.Frame, in *ebitenloop.FrameInput) error {
-	g.menuTime += frame.RealDelta
+	g.menuTime += frame.SmoothDelta
+	if in.Keys.Pressed(ebiten.KeyF5) {
+		report(g.save())
+	}
 	switch {
 	case in.Keys.Pressed(ebiten.KeyEscape):
 		return ebiten.Termination
@@ -45,8 +48,6 @@ func (g *game) UpdateMenu(frame gameloop.Frame, in *ebitenloop.FrameInput) error
 		g.loop.Resume()
 	case in.Keys.Pressed(ebiten.KeyP):
 		g.loop.Pause()
-	case in.Keys.Pressed(ebiten.KeyF5):
-		report(g.save())
 	case g.viewer != nil:
 		report(g.viewer.steer(in))
 	case in.Keys.Pressed(ebiten.KeyF9):

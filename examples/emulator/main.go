@@ -91,7 +91,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	player.SetBufferSize(50 * time.Millisecond)
+	player.SetBufferSize(30 * time.Millisecond) // By default it reads half a second ahead.
 	player.Play()
 
 	ebiten.SetWindowSize(4*width, 4*height)

@@ -11,7 +11,7 @@ const (
 	sampleBytes = 4 // two channels of 16 bits
 
 	// targetFill covers the blocks that Ebitengine's player takes, and a slow frame.
-	targetFill  = 100 * time.Millisecond
+	targetFill  = 60 * time.Millisecond
 	targetBytes = int(sampleRate*targetFill/time.Second) * sampleBytes
 )
 

@@ -61,7 +61,12 @@ func (f *Follower) Steer(frame *stage.Frame) {
 		frame.Game, frame.Jump, frame.JumpTo = exact.Duration{}, true, wanted
 		return
 	}
-	f.aim(behind, frame.Game.Float(), target.MaxSlew)
+	if target.CatchUp && frame.Dropped > 0 && behind > 0 && frame.Set.Speed > 0 {
+		kept := min(float64(frame.Dropped), behind/frame.Set.Speed)
+		frame.Game, frame.Dropped = frame.Game.Add(exact.OfFloat(kept*frame.Set.Speed)), frame.Dropped-time.Duration(kept)
+		behind -= kept * frame.Set.Speed
+	}
+	f.aim(behind, frame.Kept.Float(), target.MaxSlew)
 }
 
 // Moment returns the time on the clock that a frame's game time stands for. Smoothing
@@ -81,7 +86,7 @@ func (f *Follower) Forecast(frame *stage.Frame) {
 	frame.UntilTick, frame.Slewed = exact.OfFloat(max(want-within(want*f.slew/(1+f.slew), f.behind)+1, shortest)), true
 }
 
-// aim chooses the slew, once a frame of delta has left game time so far behind.
+// aim chooses the slew, once a frame of delta, in real time, has left game time so far behind.
 func (f *Follower) aim(behind, delta, mostSlew float64) {
 	f.behind = behind
 	f.slew = within(behind/settling*(1+math.Abs(behind)/smallError), mostSlew)

@@ -15,6 +15,7 @@ func TestReachIsLoweredOnlyByRepeatedDrops(t *testing.T) {
 		want             float64
 	}{
 		{10, 0, 1}, {900, 600, 1}, {10, 0, 1}, {5000, 4700, 1}, {400, 100, 1}, {400, 100, 0.75}, {200, 0, 0.75}, {200, 100, 0.75}, {1000, 0, 0.75}, {300, 0, 1},
+		{400, 100, 1}, {400, 100, 1}, {400, 100, 0.75}, {20, 0, 1},
 	} {
 		var f stage.Frame
 		f.Elapsed, f.Dropped = c.elapsed*time.Millisecond, c.dropped*time.Millisecond

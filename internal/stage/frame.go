@@ -141,6 +141,7 @@ type Target struct {
 	GameTime, ClockTime time.Duration
 	MaxSlew             float64
 	JumpBeyond          time.Duration
+	CatchUp             bool
 }
 
 // A Span is the real time that the frame takes in.
