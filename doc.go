@@ -18,18 +18,33 @@
 // A [Frame] is one turn of the loop, usually one picture. A [Tick] is one step
 // of the simulation. Real time is the clock's; game time is what remains after
 // stalls, smoothing, speed and pause. A frame may run no tick or several, and
-// its Alpha says how far to draw between the last two: see [Interpolated].
+// its Alpha says how far to draw between the last two.
 //
-// # Driving a loop
+// # The five calls that matter
 //
-//   - [Loop.Frames] or [Loop.Next], when the program owns the outer loop.
-//   - [Loop.AdvanceTo], when a toolkit or a browser calls the program.
-//   - [Loop.Due] and AdvanceTo, in a select with other channels.
+//   - [New] makes a loop from a [Config], whose zero value suits most games.
+//   - [Loop.Frames] yields each frame when it is due.
+//   - [Loop.Ticks] yields that frame's ticks.
+//   - [Motion.Set], in a tick, and [Motion.At], in a frame, move things smoothly.
 //
-// Set [Config].VSync when the host waits for the display.
+// # The rest, by job
 //
-// [Loop.SeekTick], [Loop.HoldBefore], [Loop.SetCatchUp] and [Loop.Follow] steer the
-// ticks, for saved games, sound and networks.
+// Scenes: [Loop.Pause], [Loop.Resume], [Loop.Step], [Loop.Restart], [Loop.HitStop],
+// [Loop.SlowMotion], [Loop.SetSpeed], and [Loop.Resync] after loading. A [Timer] counts game time.
+//
+// Displays: [Loop.SetVSync], [Loop.BeginWait], [Loop.SetLowLatency], [Loop.SetFrameRate],
+// [Loop.SetRefreshHint] and [Loop.SetDisplayLock].
+//
+// A host that owns the outer loop: [Loop.AdvanceTo], [Loop.Due], [Loop.Next], [Loop.Now],
+// [Loop.EndFrame], [Loop.MarkBackground] and [Engine].
+//
+// Load: [Loop.TimeLeft], [Loop.SetTickBudget], [Loop.SetMaxLag], [Loop.SetCatchUp],
+// [Loop.SetTickRate] and [Loop.SetVariable].
+//
+// The timeline, for saves, sound and networks: [Loop.NextTick], [Loop.Position], [Loop.SeekTick],
+// [Loop.HoldBefore], [Loop.ReleaseHold], [Loop.Follow], [Loop.Unfollow], [Party] and [Simulation].
+//
+// Measuring: [Loop.Stats], [Loop.Observe], [Loop.TimingSoFar] and [Loop.Err].
 //
 // # What it promises
 //

@@ -60,17 +60,17 @@ func forFrames(frames int64, config gameloop.Config) (context.Context, *gameloop
 	return ctx, loop
 }
 
-func ExampleInterpolated() {
+func ExampleMotion() {
 	const speed = 100
 	ctx, loop := forFrames(9, gameloop.Config{TickRate: gameloop.Hz(10), FrameRate: gameloop.Hz(40)})
 	draw := func(x float64) { fmt.Print(x, " ") }
 
-	var x gameloop.Interpolated
+	var x gameloop.Motion[float64]
 	for frame := range loop.Frames(ctx) {
 		for tick := range loop.Ticks() {
-			x.Set(x.Current + speed*tick.Delta.Seconds())
+			x.Set(tick, x.Current+speed*tick.Delta.Seconds())
 		}
-		draw(x.At(frame.Alpha))
+		draw(x.At(frame))
 	}
 	// Output: 0 0 0 0 0 2.5 5 7.5 10
 }

@@ -18,7 +18,8 @@ import (
 	"github.com/gameloop-go/gameloop/internal/wait"
 )
 
-// A Loop paces frames and ticks. Make one with [New]; it needs no closing.
+// A Loop paces frames and ticks. Make one with [New]; it needs no closing. Most games call only
+// [Loop.Frames] and [Loop.Ticks], and the package's overview groups the other methods by job.
 //
 // One goroutine at a time drives it, with Frames, Next, AdvanceTo, Ticks,
 // BeginWait and EndFrame. Any goroutine may call its other methods,

@@ -60,7 +60,7 @@ func (s *state) spendEffects(f *stage.Frame) {
 		passed = min(passed, max(f.Expected, f.OldStep.Whole))
 	}
 	if next, _ := s.stepper.Next(); f.WasHeld && next == s.steering.hitStopBefore {
-		if s.effects.hitStop -= passed; s.effects.hitStop <= 0 {
+		if s.effects.hitStop -= passed; s.effects.hitStop <= passed/4 { // Not a frame more for a rounded nanosecond.
 			s.endHitStop()
 		}
 	}

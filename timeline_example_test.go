@@ -8,7 +8,7 @@ import (
 	"github.com/gameloop-go/gameloop"
 )
 
-func ExampleLoop_SeekTick() {
+func ExampleLoop_Restart() {
 	ctx, loop := forFrames(3, gameloop.Config{})
 	saved := struct {
 		World    string
@@ -18,7 +18,7 @@ func ExampleLoop_SeekTick() {
 	fmt.Println(world)
 
 	world = saved.World
-	if err := loop.SeekTick(saved.NextTick); err != nil {
+	if err := loop.Restart(saved.NextTick); err != nil {
 		log.Fatal(err)
 	}
 	for range loop.Frames(ctx) {
@@ -32,25 +32,13 @@ func ExampleLoop_SeekTick() {
 	// level 2 4201 1m10.033333333s
 }
 
-// Hit-stop: the picture freezes for 100 ms on the tick in which a blow lands.
-func ExampleLoop_HoldBefore() {
+// The picture freezes for 100 ms on the tick in which a blow lands.
+func ExampleLoop_HitStop() {
 	ctx, loop := forFrames(12, gameloop.Config{})
-	blowLands := func(tick gameloop.Tick) bool {
-		fmt.Print(tick.Index, "@", loop.Now().Milliseconds(), " ")
-		return tick.Index == 1
-	}
-
-	var freeze time.Duration
-	for frame := range loop.Frames(ctx) {
-		if frame.Held && !loop.Paused() {
-			if freeze -= frame.RealDelta; freeze <= 0 {
-				loop.ReleaseHold()
-			}
-		}
+	for range loop.Frames(ctx) {
 		for tick := range loop.Ticks() {
-			if blowLands(tick) {
-				loop.HoldBefore(tick.Index + 1)
-				freeze = 100 * time.Millisecond
+			if fmt.Print(tick.Index, "@", loop.Now().Milliseconds(), " "); tick.Index == 1 {
+				loop.HitStop(100 * time.Millisecond)
 			}
 		}
 	}

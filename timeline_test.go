@@ -220,7 +220,7 @@ func TestTicksThatAHoldStoppedRunOnceItIsReleased(t *testing.T) {
 	equal(t, "dropped", r.dropped, 0)
 }
 
-// The recipe of docs/timeline.md.
+// A hit-stop made by hand, from a hold.
 func TestHitStop(t *testing.T) {
 	for _, fps := range []float64{12, 30, 60, 144} {
 		r := newRig(t, Config{FrameRate: Hz(fps)})

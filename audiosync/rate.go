@@ -69,7 +69,7 @@ func (c *RateControl) Ratio(tick gameloop.Tick, fill time.Duration) float64 {
 	c.brief += (shortfall - c.brief) * min(seconds/briefAveraging, 1)
 	// Frames that do not keep step with the ticks move the fill by up to a tick, which is no fault.
 	bearable := max(farOff*c.target, 1.3*tick.Delta.Seconds())
-	if slow || math.Abs(speed/c.speed-1) > speedChange || math.Abs(c.brief) > bearable || math.Abs(c.shortfall) > bearable/2 {
+	if slow || math.Abs(speed/c.speed-1) > speedChange || math.Abs(c.brief) > bearable {
 		c.speed, c.recovering = speed, recovery
 	}
 	if shortfall < -max(c.target, 2*seconds) {

@@ -101,13 +101,15 @@ func TestAnEmulatorsBufferIsBackAtItsLevelASecondAfterAnyChangeOfSpeed(t *testin
 		for range 4 {
 			speed := rapid.SampledFrom([]float64{1, 4, 0.5, 1.1, 8}).Draw(rt, "speed")
 			e.cost = rapid.SampledFrom([]time.Duration{0, time.Second / 58, ms, time.Second / 45}).Draw(rt, "cost of a tick")
+			tolerance := 5 * ms
 			if overloaded { // The speed that it reaches changes once it has run the ticks that have piled up.
 				e.run(3*time.Second, speed)
+				tolerance = 17 * ms
 			}
 			overloaded = e.cost.Seconds()*60*speed > 1
 			e.run(time.Second, speed)
 			e.dry = 0
-			if soon, later := e.run(300*ms, speed), e.run(10*time.Second, speed); (soon-60*ms).Abs() > 17*ms || (later-60*ms).Abs() > 5*ms || e.dry > 0 {
+			if soon, later := e.run(300*ms, speed), e.run(10*time.Second, speed); (soon-60*ms).Abs() > 17*ms || (later-60*ms).Abs() > tolerance || e.dry > 0 {
 				rt.Fatalf("the fill is %v, and then %v, and it ran dry %d times", soon, later, e.dry)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 type game struct {
-	x     gameloop.Interpolated
+	x     gameloop.Motion[float64]
 	speed float64
 }
 
@@ -21,12 +21,12 @@ func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
 	if in.Keys.Pressed(ebiten.KeySpace) { // was inpututil.IsKeyJustPressed
 		g.speed = -g.speed
 	}
-	g.x.Set(g.x.Current + g.speed*tick.Delta.Seconds())
+	g.x.Set(tick, g.x.Current+g.speed*tick.Delta.Seconds())
 	return nil
 }
 
 func (g *game) Draw(screen *ebiten.Image, frame gameloop.Frame) {
-	vector.FillRect(screen, float32(g.x.At(frame.Alpha)), 100, 20, 20, color.White, false)
+	vector.FillRect(screen, float32(g.x.At(frame)), 100, 20, 20, color.White, false)
 }
 
 func (*game) Layout(int, int) (int, int) { return 320, 240 }

@@ -13,6 +13,9 @@ type screen struct {
 	overlay *Overlay // or nil
 	finish  func()   // is called when the game has drawn all that it will
 	width   float64  // of the window, in the system's units
+
+	// A game that embeds its Wrapper has these methods from it, and so calls them back.
+	inLayout, inFinalScreen bool
 }
 
 // Layout calls the game's.
@@ -23,7 +26,9 @@ func (s *screen) Layout(outsideWidth, outsideHeight int) (screenWidth, screenHei
 // LayoutF calls the game's if it has one, and otherwise its Layout.
 func (s *screen) LayoutF(outsideWidth, outsideHeight float64) (screenWidth, screenHeight float64) {
 	s.width = outsideWidth
-	if game, ok := s.game.(ebiten.LayoutFer); ok {
+	if game, ok := s.game.(ebiten.LayoutFer); ok && !s.inLayout {
+		s.inLayout = true
+		defer func() { s.inLayout = false }()
 		return game.LayoutF(outsideWidth, outsideHeight)
 	}
 	width, height := s.Layout(max(int(outsideWidth), 1), max(int(outsideHeight), 1))
@@ -39,8 +44,14 @@ func (s *screen) drawn() {
 
 // DrawFinalScreen calls the game's if it has one, and otherwise Ebitengine's.
 func (s *screen) DrawFinalScreen(final ebiten.FinalScreen, offscreen *ebiten.Image, geoM ebiten.GeoM) {
+	if s.inFinalScreen {
+		ebiten.DefaultDrawFinalScreen(final, offscreen, geoM)
+		return
+	}
 	if game, ok := s.game.(ebiten.FinalScreenDrawer); ok {
+		s.inFinalScreen = true
 		game.DrawFinalScreen(final, offscreen, geoM)
+		s.inFinalScreen = false
 		s.finish()
 	} else {
 		ebiten.DefaultDrawFinalScreen(final, offscreen, geoM)

@@ -26,8 +26,7 @@ const (
 	highestTPS = 1_000_000
 )
 
-// A Wrapper is an ebiten.Game that runs another, unchanged, and times it. A game
-// that keeps its Wrapper must not embed it, or each would call the other's LayoutF.
+// A Wrapper is an ebiten.Game that runs another, unchanged, and times it.
 type Wrapper struct {
 	screen
 	game     ebiten.Game

@@ -274,3 +274,16 @@ func TestTimeAwayFromAWrappedGameIsNoHitch(t *testing.T) {
 	equal(t, "its delta and the time dropped", e.Frame().Delta+e.Frame().Dropped, 0)
 	e.run(time.Second)
 }
+
+type embeddingGame struct{ *Wrapper }
+
+func (embeddingGame) Layout(int, int) (int, int) { return 32, 24 }
+
+func TestAGameMayEmbedItsWrapper(t *testing.T) {
+	game := new(embeddingGame)
+	game.Wrapper = Wrap(game)
+	for range 2 {
+		equal(t, "the layout", fmt.Sprint(game.LayoutF(640, 480)), "32 24")
+		game.DrawFinalScreen(ebiten.NewImage(64, 48), ebiten.NewImage(32, 24), ebiten.GeoM{})
+	}
+}

@@ -65,6 +65,7 @@ func (q *Queue[E]) Push(at time.Duration, event E) bool {
 }
 
 // PushNext is Push for an event that the next tick should get, whenever that runs.
+// It goes ahead of every event that has a time.
 func (q *Queue[E]) PushNext(event E) bool { return q.Push(earliest, event) }
 
 // Events removes and yields the events up to the end of tick, in order of time

@@ -9,7 +9,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
 	"github.com/hajimehoshi/ebiten/v2/vector"
 
 	"github.com/gameloop-go/gameloop"
@@ -21,8 +20,8 @@ type game struct {
 	world world
 }
 
-func (g *game) UpdateFrame(gameloop.Frame) error {
-	if inpututil.IsKeyJustPressed(ebiten.KeyP) {
+func (g *game) UpdateMenu(_ gameloop.Frame, in *ebitenloop.FrameInput) error {
+	if in.Keys.Pressed(ebiten.KeyP) {
 		if g.loop.Paused() {
 			g.loop.Resume()
 		} else {
@@ -38,7 +37,7 @@ func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
 }
 
 func (g *game) Draw(screen *ebiten.Image, frame gameloop.Frame) {
-	height, hurdle := g.world.height.At(frame.Alpha), g.world.hurdle.At(frame.Alpha)
+	height, hurdle := g.world.height.At(frame), g.world.hurdle.At(frame)
 	vector.FillRect(screen, runnerX, float32(180-height), size, size, color.White, false)
 	vector.FillRect(screen, float32(hurdle), 180, size, size, color.RGBA{R: 255, A: 255}, false)
 	ebitenutil.DebugPrint(screen, fmt.Sprintf("Score %d, paused: %v", g.world.score, g.loop.Paused()))

@@ -5,7 +5,7 @@ import "github.com/gameloop-go/gameloop"
 const runnerX, size = 60, 20
 
 type world struct {
-	height, hurdle gameloop.Interpolated
+	height, hurdle gameloop.Motion[float64]
 	rising         float64 // pixels a second
 	score          int
 }
@@ -16,9 +16,9 @@ func (w *world) step(tick gameloop.Tick, jump bool) {
 		w.rising = 300
 	}
 	w.rising -= 800 * seconds
-	w.height.Set(max(w.height.Current+w.rising*seconds, 0))
+	w.height.Set(tick, max(w.height.Current+w.rising*seconds, 0))
 
-	w.hurdle.Set(w.hurdle.Current - 160*seconds)
+	w.hurdle.Set(tick, w.hurdle.Current-160*seconds)
 	switch x := w.hurdle.Current; {
 	case x > runnerX-size && x < runnerX+size && w.height.Current < size:
 		w.score = 0

@@ -13,10 +13,10 @@ import (
 	"github.com/gameloop-go/gameloop/ebitenloop"
 )
 
-type game struct{ x gameloop.Interpolated }
+type game struct{ x gameloop.Motion[float64] }
 
 func (g *game) Update(tick gameloop.Tick, _ *ebitenloop.Input) error {
-	g.x.Set(g.x.Current + 60*tick.Delta.Seconds())
+	g.x.Set(tick, g.x.Current+60*tick.Delta.Seconds())
 	if g.x.Current > 320 {
 		g.x.Teleport(-20)
 	}
@@ -24,7 +24,7 @@ func (g *game) Update(tick gameloop.Tick, _ *ebitenloop.Input) error {
 }
 
 func (g *game) Draw(screen *ebiten.Image, frame gameloop.Frame) {
-	vector.FillRect(screen, float32(g.x.At(frame.Alpha)), 110, 20, 20, color.White, false)
+	vector.FillRect(screen, float32(g.x.At(frame)), 110, 20, 20, color.White, false)
 }
 
 func (*game) Layout(int, int) (int, int) { return 320, 240 }
