@@ -26,8 +26,11 @@ linters:
       - path: _test\.go
         text: "dot-imports|empty-block|ST1001"
       # Spinning is the point of these loops.
-      - path: cmd/gameloop/internal/(compare|demo)/
+      - path: cmd/gameloop/internal/(compare|demo)/|hitchy/
         text: empty-block
+      # These fields are reached only by reflection.
+      - path: internal/codec/codec_test\.go
+        text: "field \\w+ is unused"
 formatters:
   enable:
     - gofmt

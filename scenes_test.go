@@ -34,9 +34,10 @@ func TestHitStopAndSlowMotionLastTheirTimeWhateverThePause(t *testing.T) {
 	both := func(l *Loop, tick Tick) { hitStop(l, tick); slow(l, tick) }
 	at := func(when time.Duration, do func(*Loop)) func(*Loop, time.Duration) {
 		return func(l *Loop, now time.Duration) {
-			if now == when {
+			switch now {
+			case when:
 				do(l)
-			} else if now == when+500*ms {
+			case when + 500*ms:
 				l.Resume()
 			}
 		}

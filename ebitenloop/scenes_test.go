@@ -113,7 +113,7 @@ func (g stageGame) Update(tick gameloop.Tick, in *Input) error {
 		}
 	}
 	err := s.recorder.Record(tick, in)
-	s.walk.Update(tick, *in)
+	s.Update(tick, *in)
 	s.recorder.RecordChecksum(s.Hash)
 	once(&s.inTick)
 	return err

@@ -1,6 +1,7 @@
 package netcode
 
 import (
+	"cmp"
 	"sync"
 	"time"
 
@@ -37,7 +38,8 @@ type Playout struct {
 	party *gameloop.Party
 
 	mu     sync.Mutex
-	starts int     // zero before the first snapshot
+	starts int // zero before the first snapshot
+	speed  float64
 	period float64 // the nanoseconds in which the server runs a tick
 	newest int64
 	taken  time.Duration // when the newest was, by the sum of periods since the start
@@ -62,7 +64,7 @@ type Playout struct {
 // NewPlayout returns a playout that uses the clock, tick rate and speed of loop, and never steers it.
 func NewPlayout(loop *gameloop.Loop) *Playout {
 	return &Playout{
-		loop: loop, party: loop.Party(partyName), period: float64(loop.TickRate().Period()),
+		loop: loop, party: loop.Party(partyName), speed: 1,
 		delays: newDelays(), gaps: newWindow(levelSamples, levelMemory), bunchGaps: newWindow(bunchSamples, levelMemory),
 	}
 }
@@ -79,9 +81,8 @@ func (p *Playout) receive(tick int64) {
 	if tick < 0 || !plausible(rate.Tick(tick).Time) {
 		return
 	}
-	if speed := p.party.Speed(); speed > 0 {
-		p.period = float64(time.Second) / rate.Hz() / speed
-	}
+	p.speed = cmp.Or(p.party.Speed(), p.speed) // A loop that stands still says nothing of the server's pace.
+	p.period = float64(time.Second) / rate.Hz() / p.speed
 	switch gap := p.duration(float64(tick - p.newest)); {
 	case p.starts == 0:
 		p.start(now, tick)

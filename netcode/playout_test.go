@@ -125,6 +125,7 @@ func TestSnapshotsMoveEvenlyAfterTrouble(t *testing.T) {
 		watch(loop, clock, snapshots, next, trouble-start, c.arrival)
 		if c.change != nil {
 			must(0, c.change(loop))
+			loop.AdvanceTo(loop.Now())
 		}
 		if settling := watch(loop, clock, snapshots, next, c.settle+ms, c.arrival); !(slices.Min(settling) >= 0) {
 			t.Errorf("%s: it went back by %v", name, slices.Min(settling))

@@ -13,7 +13,7 @@ import (
 // MaxPacket is the most bytes in a packet, which fits in one datagram on any usual path.
 const MaxPacket = 1200
 
-// AutoDelay, as a delay, chooses one from the round trip, and changes it in play.
+// AutoDelay stands for a delay that is chosen from the round trip, and changes in play.
 const AutoDelay = -1
 
 const (

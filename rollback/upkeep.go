@@ -78,7 +78,7 @@ func (s *Session[I, S]) mismatch() error {
 // inquire holds the game at a desync, and returns the error once the peers have traded what they know.
 func (s *Session[I, S]) inquire(passed time.Duration) error {
 	if s.err != nil {
-		return nil
+		return s.err
 	}
 	var first *inquiry
 	peer, over := 0, true

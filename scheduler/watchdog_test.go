@@ -103,7 +103,7 @@ func TestALookoutRelievesAWorkerThatStaysInOneRoom(t *testing.T) {
 			}
 			time.Sleep(lookEvery)
 		}
-		time.Sleep(lookFor + lookEvery)
+		time.Sleep(time.Second)
 		s.mu.Lock()
 		if s.lookout.out {
 			t.Error("the lookout stays out")

@@ -29,7 +29,7 @@ type Player struct {
 	X, Y      float64
 }
 
-// Save, with the next three methods, makes a Player the gameloop.Simulation that a client predicts.
+// Save is one of four methods that make a Player the gameloop.Simulation that a client predicts.
 func (p *Player) Save(into *Player) { *into = *p }
 
 // Restore sets the player to a save, or to the server's.
