@@ -25,7 +25,7 @@ const (
 type Player[I any] struct {
 	header Header
 	tape   tape
-	decode func([]byte, *I) error
+	codec  *codec.Codec[I] // nil for version 1
 	input  I
 	place  place // of input
 	err    error
@@ -64,14 +64,13 @@ func read[I any](r io.Reader) (*Player[I], error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Player[I]{header: header.Header, decode: decodeVersion1[I]}
+	p := &Player[I]{header: header.Header}
 	readTape := p.tape.readVersion1
 	if header.version > 1 {
-		coder, err := codec.ForLayout[I]("input", mostInputBytes, header.Layout)
-		if err != nil {
+		if p.codec, err = codec.ForLayout[I]("input", mostInputBytes, header.Layout); err != nil {
 			return nil, fmt.Errorf("the input is of another type: %w", err)
 		}
-		p.decode, readTape = coder.Decode, p.tape.read
+		readTape = p.tape.read
 	}
 	if err := readTape(buffered, lines); err != nil {
 		return nil, err
@@ -89,6 +88,9 @@ func (p *Player[I]) tryInputs() error {
 		}
 		inputs := &p.tape.inputs
 		for run := range inputs.runs {
+			if p.codec != nil && p.codec.Spent() > checkedAtOpening {
+				return nil // A few bytes can stand for a long slice.
+			}
 			if err := p.decodeAt(p.tape.spans[i].from+inputs.runs[run].from, inputs.bytes(run)); err != nil {
 				return err
 			}
@@ -99,7 +101,13 @@ func (p *Player[I]) tryInputs() error {
 }
 
 func (p *Player[I]) decodeAt(at int64, data []byte) error {
-	if err := p.decode(data, &p.input); err != nil {
+	var err error
+	if p.codec != nil {
+		err = p.codec.Decode(data, &p.input)
+	} else {
+		err = decodeVersion1(data, &p.input)
+	}
+	if err != nil {
 		return fmt.Errorf("the input of tick %d is not of type %v: %.200q", p.header.FirstTick+at, reflect.TypeFor[I](), err.Error())
 	}
 	return nil

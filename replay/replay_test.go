@@ -389,3 +389,13 @@ func FuzzNewPlayer(f *testing.F) {
 		}
 	})
 }
+
+func TestOpeningDecodesOnlySoMuch(t *testing.T) {
+	var d draft
+	for i := range uint64(200) {
+		d.add(binary.AppendUvarint(nil, 1e6+i), 1)
+	}
+	if p := must(NewPlayer[[]struct{}](forge[[]struct{}](d.block))); p.codec.Spent() > checkedAtOpening+2e6 || len(*p.Input(gameloop.Tick{Index: 199})) != 1e6+198 {
+		t.Errorf("it decoded %d bytes", p.codec.Spent())
+	}
+}

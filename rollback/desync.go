@@ -63,7 +63,7 @@ func (q *inquiry) open() bool  { return q.differs != never }
 func (q *inquiry) found() bool { return q.differs == q.agreed+1 }
 
 func (q *inquiry) over() bool {
-	return q.stalled >= inquiryPatience || q.theirs.whole() && q.ours.data != nil && !q.ours.busy()
+	return q.stalled >= inquiryPatience || q.theirs.whole() && q.ours.data != nil && q.ours.missing() == 0
 }
 
 // write writes the newest sum, or all since the last that was the same.
@@ -86,11 +86,11 @@ func (q *inquiry) hear(p *packet, l *ledger) {
 			q.differs = before
 		}
 	}
-	moved := q.theirs.parts + q.ours.arrived
+	moved := q.theirs.count() + q.ours.count()
 	if q.ours.hear(p.got); q.found() && p.part.before == q.differs {
 		q.theirs.take(p.part)
 	}
-	if q.theirs.parts+q.ours.arrived > moved {
+	if q.theirs.count()+q.ours.count() > moved {
 		q.stalled = 0
 	}
 }

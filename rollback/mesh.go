@@ -64,6 +64,7 @@ func (m *mesh[I]) receive(from int, data []byte) (stamp netcode.PeerStamp, stamp
 	peer := &m.peers[from]
 	body, ok := peer.open(data)
 	if body == nil {
+		peer.asking = peer.asking || ok && (m.gone.has(from) || m.gone.has(m.me)) // It has yet to hear that the match went on.
 		return stamp, false, ok
 	}
 	p, ok := parsePacket(body, len(m.owners))

@@ -53,9 +53,9 @@ func (p *packet) appendTo(data []byte, players int) []byte {
 		data[flags] |= capacityFlag
 		data = appendNumbers(data, int64(math.Ceil(p.stamp.Capacity*1e4)))
 	}
-	if p.got.begun {
+	if p.got.came != nil {
 		data[flags] |= gotFlag
-		data = appendNumbers(data, p.got.before, p.got.parts)
+		data = append(appendNumbers(data, p.got.before, int64(len(p.got.came))), p.got.came...)
 	}
 	if p.part.present {
 		data[flags] |= partFlag
@@ -84,7 +84,7 @@ func parsePacket(data []byte, players int) (p packet, ok bool) {
 		p.stamp.Capacity = float64(r.upTo(1e7)) / 1e4
 	}
 	if flags&gotFlag != 0 {
-		p.got = progress{true, r.tick(), r.upTo(partsOf(mostStateBytes))}
+		p.got = progress{r.tick(), r.bytes(r.upTo(MaxPacket))}
 	}
 	if flags&partFlag != 0 {
 		p.part = part{present: true, before: r.tick(), size: r.upTo(mostStateBytes)}

@@ -105,6 +105,28 @@ func TestADeafPeerTakesNobodyWithIt(t *testing.T) {
 	}
 }
 
+func TestAPeerThatWasDroppedBeforeItHadMetIsToldSo(t *testing.T) {
+	for cut := 30 * ms; cut < 150*ms; cut += 10 * ms {
+		m := (&match{link: looptest.LinkConfig{Delay: 30 * ms}}).start()
+		m.members[0].links[1].Outage(40 * ms)
+		m.Run(cut)
+		m.members[0].cutOff(m, 6*time.Second)
+		if m.Run(13 * time.Second); len(m.members[0].rows) == 0 || len(m.members[1].rows) == 0 {
+			t.Errorf("cut off at %v, they heard %v and %v", cut, m.members[0].events, m.members[1].events)
+		}
+	}
+}
+
+func TestALargeStateReachesASpectatorThroughHeavyLoss(t *testing.T) {
+	m := &match{link: looptest.LinkConfig{Delay: 40 * ms, Loss: 0.3}, config: config{Spectators: 1}}
+	m.with(func(_ int, _ *config, x *member) { x.ballast = make([]byte, 1e6) })
+	m.Run(20 * time.Second)
+	x := m.watch(0)
+	if m.Run(10 * time.Second); len(x.hashes) == 0 || x.err != nil {
+		t.Errorf("it has not joined: %v", x.err)
+	}
+}
+
 func TestAPeerThatWasDroppedIsToldSo(t *testing.T) {
 	m := (&match{link: plainLink}).start()
 	m.Run(time.Second)
@@ -315,7 +337,7 @@ func FuzzReceive(f *testing.F) {
 	seeds := newMatch().members[1].session
 	f.Add(seeds.mesh.write(nil, 0, seeds.stamp(0))[headBytes:])
 	f.Add(seeds.mesh.peers[0].greeting(nil)[headBytes:])
-	f.Add((&packet{gone: 4, sumsFrom: 3, sums: make([]byte, 8), got: progress{true, 3, 1}, part: part{true, 3, 2, 0, []byte{1, 0}}}).appendTo(nil, 3))
+	f.Add((&packet{gone: 4, sumsFrom: 3, sums: make([]byte, 8), got: progress{3, []byte{1}}, part: part{true, 3, 2, 0, []byte{1, 0}}}).appendTo(nil, 3))
 	f.Add(append((&packet{}).appendTo(nil, 3), 1, 0, 1, 8, 8, 0xff, 7))
 	f.Fuzz(func(t *testing.T, body []byte) {
 		m := newMatch()

@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/gameloop-go/gameloop/internal/codec"
 )
@@ -20,23 +21,36 @@ type part struct {
 	data                 []byte
 }
 
-// A progress is how many parts of a state have come, from the first on.
+// A progress has a bit for each part of a state that has come.
 type progress struct {
-	begun         bool
-	before, parts int64
+	before int64
+	came   []byte // nil until the first
+}
+
+func newProgress(before, size int64) progress {
+	return progress{before, make([]byte, (partsOf(size)+7)/8)}
+}
+
+func (p *progress) has(part int64) bool { return p.came[part/8]&(1<<(part%8)) != 0 }
+
+func (p *progress) count() (parts int64) {
+	for _, b := range p.came {
+		parts += int64(bits.OnesCount8(b))
+	}
+	return parts
 }
 
 func partsOf(size int64) int64 { return max((size+partBytes-1)/partBytes, 1) }
 
-// An upload goes round its parts until all are acknowledged.
+// An upload goes round the parts that are not acknowledged.
 type upload struct {
-	data          []byte // nil before the first
-	before        int64
-	arrived, next int64
+	progress
+	data []byte // nil before the first
+	next int64
 }
 
 func newUpload[S any](before int64, state *S) upload {
-	u := upload{before: before}
+	var u upload
 	coder, err := codec.New[S]("state", mostStateBytes-1)
 	if state == nil {
 		err = fmt.Errorf("the state before tick %d is no longer kept", before)
@@ -47,50 +61,55 @@ func newUpload[S any](before int64, state *S) upload {
 	if err != nil {
 		u.data = fmt.Appendf(nil, "\x00%.500s", err)
 	}
+	u.progress = newProgress(before, int64(len(u.data)))
 	return u
 }
 
 func (u *upload) parts() int64 { return partsOf(int64(len(u.data))) }
 
-func (u *upload) busy() bool { return u.data != nil && u.arrived < u.parts() }
+// missing returns how many parts are not acknowledged.
+func (u *upload) missing() int64 {
+	if u.data == nil {
+		return 0
+	}
+	return max(u.parts()-u.count(), 0)
+}
 
 func (u *upload) hear(got progress) {
-	if got.begun && got.before == u.before {
-		u.arrived = max(u.arrived, got.parts)
+	if got.before == u.before && len(got.came) == len(u.came) {
+		for i, b := range got.came {
+			u.came[i] |= b
+		}
 	}
 }
 
+// nextPart is for an upload with some missing.
 func (u *upload) nextPart() part {
-	if u.next < u.arrived || u.next >= u.parts() {
-		u.next = u.arrived
+	for u.has(u.next) {
+		u.next = (u.next + 1) % u.parts()
 	}
-	data := u.data[u.next*partBytes:]
-	u.next++
-	return part{true, u.before, int64(len(u.data)), u.next - 1, data[:min(len(data), partBytes)]}
+	number, data := u.next, u.data[u.next*partBytes:]
+	u.next = (u.next + 1) % u.parts()
+	return part{true, u.before, int64(len(u.data)), number, data[:min(len(data), partBytes)]}
 }
 
 // A download gathers the parts of the latest state that is sent.
 type download struct {
 	progress
 	data []byte
-	came []bool
 }
 
 func (d *download) take(p part) {
-	if p.present && (!d.begun || p.before > d.before) {
-		d.progress = progress{true, p.before, 0}
-		d.data, d.came = append(d.data[:0], make([]byte, p.size)...), append(d.came[:0], make([]bool, partsOf(p.size))...)
+	if p.present && (d.came == nil || p.before > d.before) {
+		d.progress, d.data = newProgress(p.before, p.size), append(d.data[:0], make([]byte, p.size)...)
 	}
-	if !p.present || p.before != d.before || p.size != int64(len(d.data)) {
-		return
-	}
-	copy(d.data[p.number*partBytes:], p.data)
-	for d.came[p.number] = true; !d.whole() && d.came[d.parts]; {
-		d.parts++
+	if p.present && p.before == d.before && p.size == int64(len(d.data)) {
+		copy(d.data[p.number*partBytes:], p.data)
+		d.came[p.number/8] |= 1 << (p.number % 8)
 	}
 }
 
-func (d *download) whole() bool { return d.begun && d.parts == int64(len(d.came)) }
+func (d *download) whole() bool { return d.came != nil && d.count() == partsOf(int64(len(d.data))) }
 
 func decodeState[S any](data []byte) (*S, error) {
 	if len(data) == 0 || data[0] != 1 {

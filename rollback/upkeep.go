@@ -148,7 +148,7 @@ func (o *outbox) add(to int, packet []byte) {
 }
 
 func (o *outbox) addParts(to int, l *link, u *upload, players int) {
-	for i := int64(0); u.busy() && i < min(partsAtATime, u.parts()-u.arrived); i++ {
+	for range min(partsAtATime, u.missing()) {
 		p := packet{part: u.nextPart()}
 		o.add(to, l.seal(p.appendTo(begin(o.scratch), players)))
 	}

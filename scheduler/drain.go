@@ -40,11 +40,9 @@ func (s *Scheduler) Drain(ctx context.Context, save func(*Room) error) error {
 	if err := s.beginDraining(); err != nil {
 		return err
 	}
-	select {
-	case s.drainTurn <- struct{}{}:
+	if s.takeDrainTurn(ctx) {
 		s.run(ctx, d)
 		<-s.drainTurn
-	case <-ctx.Done():
 	}
 
 	unsaved := s.Unsaved()
@@ -79,6 +77,21 @@ func (s *Scheduler) beginDraining() error {
 	}
 	s.draining = true
 	return nil
+}
+
+// takeDrainTurn waits for any other Drain. With none, even a context that has ended gets the turn, to give up on stuck rooms.
+func (s *Scheduler) takeDrainTurn(ctx context.Context) bool {
+	select {
+	case s.drainTurn <- struct{}{}:
+		return true
+	default:
+	}
+	select {
+	case s.drainTurn <- struct{}{}:
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }
 
 // A drain is one call of Drain. Scheduler.mu guards it.
@@ -181,7 +194,7 @@ func (s *Scheduler) saveRoom(d *drain, r *Room) {
 			s.remove(r, nil)
 		case r.drain == d:
 			d.settle(r)
-		case r.drain == nil: // Otherwise a later Drain waits to try again.
+		case r.drain == nil || r.drain.save == nil: // Otherwise a later Drain waits to try again.
 			r.state.And(^awaited)
 		}
 		s.release(r, nil)
@@ -191,20 +204,23 @@ func (s *Scheduler) saveRoom(d *drain, r *Room) {
 
 // giveUp lets go of the rooms that are still pending, and tells those that are stuck to stop.
 func (s *Scheduler) giveUp(d *drain, reason error) {
+	for room := range s.watchdog.away {
+		for stuck := s.isStuck(room); stuck && room != nil; room = room.successor {
+			room.abandon()
+		}
+	}
 	for _, room := range d.rooms {
 		if room.drain != d {
 			continue
 		}
 		_, saving := s.saves[room]
-		absent, away := s.watchdog.away[room]
 		why := fmt.Errorf("its turn had not come: %w", reason)
 		switch {
 		case saving:
 			why = fmt.Errorf("its save had not returned: %w", reason)
 			room.abandon()
-		case away && s.clock.Now()-absent.since > s.config.SlowAfter && d.save != nil:
+		case room.is(abandoned):
 			why = fmt.Errorf("a frame or a posted function had not returned: %w", reason)
-			room.abandon()
 		case d.save == nil:
 			why = fmt.Errorf("it was still playing: %w", reason)
 		}
@@ -218,6 +234,12 @@ func (s *Scheduler) giveUp(d *drain, reason error) {
 	for _, room := range d.ready {
 		s.release(room, nil)
 	}
+}
+
+// isStuck reports whether a room has been in one frame or posted function for over SlowAfter.
+func (s *Scheduler) isStuck(r *Room) bool {
+	absent, away := s.watchdog.away[r]
+	return away && s.clock.Now()-absent.since > s.config.SlowAfter
 }
 
 // abandon tells the call under way to stop, and lets Run return without it.

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
@@ -147,30 +146,58 @@ func TestStuckSavesAreBoundedToo(t *testing.T) {
 	})
 }
 
-func TestRunReturnsThoughARoomIsStuck(t *testing.T) {
-	for _, drained := range []bool{true, false} {
-		synctest.Test(t, func(t *testing.T) {
-			clock := gameloop.StandardClock()
-			s, _ := scheduler.New(scheduler.Config{Clock: clock, Report: func(*scheduler.Room, error) {}})
-			loop, _ := gameloop.New(gameloop.Config{Clock: clock})
-			room, _ := s.Add("stuck", loop, func(gameloop.Frame) error { time.Sleep(time.Hour); return nil })
-			told := room.Context()
-			ctx, stop := context.WithCancel(t.Context())
-			go func() {
-				defer stop()
-				time.Sleep(time.Second)
-				if drained {
-					_ = (&server{Scheduler: s, t: t}).drainWithin(time.Second, saveNothing)
+func TestRunReturnsOnceDrainHasGivenUpOnAStuckRoom(t *testing.T) {
+	for name, giveUp := range map[string]func(*server, *scheduler.Room){
+		"at its deadline": func(s *server, _ *scheduler.Room) { _ = s.drainWithin(time.Second, saveNothing) },
+		"with no time":    func(s *server, _ *scheduler.Room) { _ = s.drainWithin(0, saveNothing) },
+		"with no save":    func(s *server, _ *scheduler.Room) { _ = s.drainWithin(time.Second, nil) },
+		"with a successor": func(s *server, room *scheduler.Room) {
+			room.Remove()
+			_, _ = s.Add("next", room.Loop(), func(gameloop.Frame) error { return nil })
+			_ = s.drainWithin(time.Second, saveNothing)
+		},
+		"that removed itself": func(s *server, _ *scheduler.Room) { _ = s.drainWithin(time.Second, saveNothing) },
+		"by Remove": func(s *server, room *scheduler.Room) {
+			time.AfterFunc(time.Second, room.Remove)
+			must(s.t, s.Drain(s.t.Context(), saveNothing))
+		},
+		"never": func(*server, *scheduler.Room) {},
+	} {
+		withServer(t, func(t *testing.T, s *server) {
+			self := make(chan *scheduler.Room, 1)
+			room := s.add("stuck", 60, func(gameloop.Tick) error {
+				if room := <-self; name == "that removed itself" {
+					room.Remove()
 				}
-			}()
-			want := map[bool]string{true: "<nil> 2s", false: "<nil> 1h0m0s"}[drained]
-			began := time.Now()
-			if got := fmt.Sprint(s.Run(ctx), " ", time.Since(began).Truncate(time.Second)); got != want || told.Err() == nil {
-				t.Errorf("got %s, want %s", got, want)
+				time.Sleep(time.Hour)
+				return nil
+			})
+			self <- room
+			told, began := room.Context(), time.Now()
+			time.Sleep(time.Second)
+			giveUp(s, room)
+			if s.stop(); (time.Since(began) > time.Minute) != (name == "never") || told.Err() == nil {
+				t.Errorf("%s: Run returned after %v", name, time.Since(began))
 			}
 			<-room.Done()
 		})
 	}
+}
+
+func TestARoomPlaysOnAfterItsCallWasGivenUp(t *testing.T) {
+	withServer(t, func(t *testing.T, s *server) {
+		blocked, saved := s.add("blocked", 60, nil), s.add("saved", 60, nil)
+		blocked.Sleep()
+		next := make(chan error, 1)
+		must(t, blocked.Post(func() { <-blocked.Context().Done() }))
+		must(t, blocked.Post(func() { next <- blocked.Context().Err() }))
+		_ = s.drainWithin(time.Second, func(*scheduler.Room) error { time.Sleep(2 * time.Second); return errors.ErrUnsupported })
+		must(t, <-next)
+		_ = s.drainWithin(2*time.Second, nil)
+		if ticks := saved.Loop().Stats().Ticks; ticks < 55 {
+			t.Errorf("after its save failed, a room ran %d ticks", ticks)
+		}
+	})
 }
 
 func TestDrainWithNoSaveWaitsForMatchesToEnd(t *testing.T) {

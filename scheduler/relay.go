@@ -67,7 +67,7 @@ func (s *Scheduler) attend(r *Room, label stack.Label) {
 	if r.wantsFrame() && !r.is(awaited) {
 		frameErr = s.attendFrame(r, label)
 	}
-	for due := false; len(r.mail) > 0 && !due && !failed(frameErr); due = r.wantsFrame() && !r.is(awaited) {
+	for due := false; len(r.mail) > 0 && !due && !failed(frameErr) && !r.is(abandoned); due = r.wantsFrame() && !r.is(awaited) {
 		f := r.mail[0]
 		if r.mail[0], r.mail = nil, r.mail[1:]; len(r.mail) == 0 {
 			r.mail = nil

@@ -95,10 +95,15 @@ func (r *Room) Loop() *gameloop.Loop { return r.loop }
 // remove its own room. A frame under way runs to its end: see [Room.Done].
 // After a [Scheduler.Drain], it also gives the room up, so that it no longer counts as unsaved.
 func (r *Room) Remove() {
-	r.scheduler.mu.Lock()
-	defer r.scheduler.mu.Unlock()
-	delete(r.scheduler.unsaved, r)
-	r.scheduler.remove(r, nil)
+	s := r.scheduler
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.unsaved, r)
+	if _, saving := s.saves[r]; s.draining && (saving || s.isStuck(r)) {
+		r.abandon()
+		r.drain.settle(r)
+	}
+	s.remove(r, nil)
 }
 
 // Post has f run as soon as the room is not in a frame, whether or not it is paused

@@ -99,7 +99,7 @@ func (s *Scheduler) relieve(w *worker, now time.Duration) bool {
 		return false
 	}
 	s.refile(w.batch[:cursor], now)
-	if stuck := w.batch[cursor].room; !stuck.is(removed) {
+	if stuck := w.batch[cursor].room; !stuck.ended() {
 		s.watchdog.leave(stuck, absence{w.began, w.label})
 	}
 	for _, e := range w.batch[cursor+1 : w.size] {

@@ -26,6 +26,7 @@ type Codec[T any] struct {
 	root   *node
 	layout []string
 	limit  int
+	spent  int64
 	value  T // a copy, so that the caller's need not be on the heap
 }
 
@@ -34,7 +35,7 @@ func New[T any](name string, limit int) (*Codec[T], error) { return build[T](nam
 
 // ForLayout is New for bytes that were written with a layout. T may have gained fields since.
 func ForLayout[T any](name string, limit int, layout []string) (*Codec[T], error) {
-	c, err := build[T](name, limit, pathsOf(layout))
+	c, err := build[T](name, limit, kindsOf(layout))
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +54,7 @@ func entry(layout []string, i int) string {
 	return "no more"
 }
 
-func build[T any](name string, limit int, only map[string]bool) (*Codec[T], error) {
+func build[T any](name string, limit int, only map[string]string) (*Codec[T], error) {
 	p := planner{only: only, open: map[reflect.Type]*node{}}
 	root, err := p.plan(reflect.TypeFor[T](), name)
 	if err != nil {
@@ -84,12 +85,15 @@ func (c *Codec[T]) Decode(data []byte, value *T) error {
 	if err := r.read(c.root, unsafe.Pointer(&c.value)); err != nil {
 		return err
 	}
-	if len(r.data) > 0 {
+	if c.spent += r.memory; len(r.data) > 0 {
 		return c.root.refuse(errMalformed)
 	}
 	*value = c.value
 	return nil
 }
+
+// Spent returns how many bytes all that it has decoded pointed to.
+func (c *Codec[T]) Spent() int64 { return c.spent }
 
 // A budget bounds a value in the same way when it is written and when it is read.
 type budget struct {

@@ -213,6 +213,7 @@ func roundTrip[T any](value T) (back T, err error) {
 	if err != nil {
 		return back, err
 	}
+	c = must(ForLayout[T]("input", 1<<16, c.Layout()))
 	err = c.Decode(data, &back)
 	return back, err
 }
@@ -270,7 +271,15 @@ func TestRefusalsNameTheFieldAndTheReason(t *testing.T) {
 	loop.next = loop
 	refused(t, loop, "points to itself")
 	refused(t, struct{ A []struct{ Event error } }{}, "input.A[].Event: the interface error")
-	refused(t, map[*int]int{}, "input[key]: a pointer in a key")
+	refused(t, map[*int]int{new(1): 1}, "input[key]: it would come back as another key")
+	refused(t, map[time.Time]int{time.Now(): 1}, "another key")
+	refused(t, map[struct {
+		A int `json:"-"`
+	}]int{{1}: 1}, "another key")
+	refused(t, struct {
+		*command
+		Event error
+	}{}, "input.Event: the interface")
 	refused(t, struct{ W wrapped }{wrapped{lost: 1}}, "input.W.lost: the methods of codec.wrapped")
 	refused(t, command{errors.ErrUnsupported}.withEvent(), "input.event")
 	refused(t, struct{ Chat string }{strings.Repeat("x", 1<<16)}, "input.Chat: with it the value is too large")

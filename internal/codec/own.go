@@ -34,20 +34,22 @@ func implements[Interface any](t reflect.Type) bool {
 	return reflect.PointerTo(t).Implements(reflect.TypeFor[Interface]())
 }
 
-// hasBinaryCoder is false for methods that may be those of an embedded field, and cover only that.
-func hasBinaryCoder(t reflect.Type) bool {
+// hasOwn is false for methods that may be those of an embedded field, and cover only that.
+func hasOwn[Interface any](t reflect.Type) bool {
 	if t.Kind() == reflect.Struct {
 		for field := range t.Fields() {
-			if field.Anonymous && (implements[Binary](field.Type) || field.Type.Implements(reflect.TypeFor[Binary]())) {
+			if field.Anonymous && (implements[Interface](field.Type) || field.Type.Implements(reflect.TypeFor[Interface]())) {
 				return false
 			}
 		}
 	}
-	return implements[Binary](t)
+	return implements[Interface](t)
 }
 
+func hasBinaryCoder(t reflect.Type) bool { return hasOwn[Binary](t) }
+
 func hasTextCoder(t reflect.Type) bool {
-	return implements[json.Unmarshaler](t) || implements[encoding.TextUnmarshaler](t)
+	return hasOwn[json.Unmarshaler](t) || hasOwn[encoding.TextUnmarshaler](t)
 }
 
 func binaryCoder(t reflect.Type) *ownCoder {
@@ -114,7 +116,7 @@ func (c *ownCoder) read(r *reader, n *node, at unsafe.Pointer) error {
 
 // planByFields gives n's coder the way round its methods, if its fields allow one.
 func (p *planner) planByFields(n *node) {
-	inner, fields := planner{open: p.open, inKey: p.inKey}, *n
+	inner, fields := planner{open: p.open}, *n
 	if fields.own = nil; inner.planParts(&fields) == nil {
 		layout := strings.ReplaceAll(strings.Join(inner.layout, "\n"), n.path, "")
 		n.own.byFields, n.own.fieldSum = &fields, crc32.ChecksumIEEE([]byte(layout))

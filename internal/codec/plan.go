@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -28,19 +27,18 @@ func (n *node) refuse(reason error) error { return fmt.Errorf("%s: %w", n.path, 
 
 // A planner makes the nodes of a type, and its layout.
 type planner struct {
-	only   map[string]bool        // if set, fields with other paths are left out
+	only   map[string]string      // if set, the kind at each path; fields with other paths are left out
 	open   map[reflect.Type]*node // the types that this part is inside of
-	inKey  bool
 	layout []string
 }
 
-func pathsOf(layout []string) map[string]bool {
-	paths := map[string]bool{}
+func kindsOf(layout []string) map[string]string {
+	kinds := map[string]string{}
 	for _, part := range layout {
-		path, _, _ := strings.Cut(part, " ")
-		paths[path] = true
+		path, kind, _ := strings.Cut(part, " ")
+		kinds[path] = kind
 	}
-	return paths
+	return kinds
 }
 
 func (p *planner) plan(t reflect.Type, path string) (*node, error) {
@@ -59,7 +57,7 @@ func (p *planner) plan(t reflect.Type, path string) (*node, error) {
 	}
 	before := len(p.layout)
 	err := p.planParts(n)
-	if err != nil && hasTextCoder(t) {
+	if (err != nil || p.only[path] == "json") && hasTextCoder(t) {
 		p.layout, n.own = append(p.layout[:before], path+" json"), jsonCoder(t)
 		return n, nil
 	}
@@ -78,14 +76,9 @@ func (p *planner) planParts(n *node) (err error) {
 	case reflect.Struct:
 		return p.planFields(n)
 	case reflect.Pointer:
-		if p.inKey {
-			return n.refuse(errors.New("a pointer in a key would come back as another key"))
-		}
 		n.item, err = p.plan(n.typ.Elem(), n.path+"*")
 	case reflect.Map:
-		p.inKey = true
-		n.key, err = p.plan(n.typ.Key(), n.path+"[key]")
-		if p.inKey = false; err != nil {
+		if n.key, err = p.plan(n.typ.Key(), n.path+"[key]"); err != nil {
 			return err
 		}
 		fallthrough
@@ -101,7 +94,7 @@ func (p *planner) planParts(n *node) (err error) {
 func (p *planner) planFields(n *node) error {
 	for _, field := range slices.SortedFunc(n.typ.Fields(), func(a, b reflect.StructField) int { return strings.Compare(a.Name, b.Name) }) {
 		path := n.path + "." + field.Name
-		if leftOut(field) || p.only != nil && !p.only[path] {
+		if leftOut(field) || p.only != nil && p.only[path] == "" {
 			continue
 		}
 		part, err := p.plan(field.Type, path)

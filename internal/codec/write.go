@@ -3,6 +3,7 @@ package codec
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -119,6 +120,9 @@ func (w *writer) writeEntries(n *node, value reflect.Value) error {
 		if err := w.write(n.key, key.UnsafePointer()); err != nil {
 			return err
 		}
+		if !sameKey(n, w.data[from:], key.Elem(), w.limit) {
+			return n.key.refuse(errors.New("it would come back as another key, as a pointer does"))
+		}
 		if err := w.write(n.item, item.UnsafePointer()); err != nil {
 			return err
 		}
@@ -127,4 +131,10 @@ func (w *writer) writeEntries(n *node, value reflect.Value) error {
 	slices.SortFunc(entries, bytes.Compare)
 	w.data = append(w.data[:start], bytes.Join(entries, nil)...)
 	return nil
+}
+
+// sameKey reports whether data is read back as a key that is == to this one, or as like it as a NaN can be.
+func sameKey(n *node, data []byte, key reflect.Value, limit int) bool {
+	r, back := reader{data: data, budget: budget{limit: limit}}, reflect.New(n.typ.Key())
+	return r.read(n.key, back.UnsafePointer()) == nil && (key.Equal(back.Elem()) || bytes.Equal(memory(key), memory(back.Elem())))
 }
