@@ -15,6 +15,7 @@ import (
 
 // A Driver plays a [Game] as [Run] does, for tests: on virtual time, with no display, and with the input
 // that it is given. Package inpututil sees none of that. Input reaches the game in the next frame.
+// As in a window, the first frame runs no tick, and neither does the one after a seek.
 type Driver struct {
 	// Refresh is the rate of the display that frames wait for. The default is 60.
 	Refresh gameloop.Rate

@@ -86,7 +86,9 @@ func Adapt(ctx context.Context, loop *gameloop.Loop, game Game, config Config) (
 		return nil, err
 	}
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	return newAdapter(ctx, loop, game, config, realWindow{newPollDelay(loop)}, gameloop.StandardClock()), nil
+	a := newAdapter(ctx, loop, game, config, realWindow{newPollDelay(loop)}, gameloop.StandardClock())
+	a.absence.opening = openingTurns
+	return a, nil
 }
 
 func check(loop *gameloop.Loop, game Game, config Config) error {

@@ -34,18 +34,27 @@ func (realWindow) mayStop() bool   { return !onDesktop || !ebiten.IsRunnableOnUn
 
 // An absence tells when Ebitengine has stopped calling for a while, which it does not say.
 type absence struct {
-	expected time.Duration // the next call
-	waiting  bool
+	expected       time.Duration // the next call
+	begun, waiting bool
+	opening        int // for so many frames more, Ebitengine is still making its window and shaders
 }
 
 // leave is called as the game hands a frame back.
 func (a *absence) leave(loop *gameloop.Loop) {
+	if a.opening > 0 {
+		loop.Party(party).Sleep()
+		return
+	}
 	a.expected, a.waiting = max(loop.Now(), loop.Due()), true
 }
 
 // over is called as the next frame comes, and reports whether the game has been away.
 func (a *absence) over(loop *gameloop.Loop, w window) bool {
+	if a.opening > 0 && a.begun {
+		a.opening--
+		loop.Party(party).Wake()
+	}
 	waited := a.waiting && loop.Now()-a.expected > shortestAbsence
-	a.waiting = false
+	a.waiting, a.begun = false, true
 	return waited && w.mayStop()
 }

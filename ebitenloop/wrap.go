@@ -63,7 +63,7 @@ func wrap(game ebiten.Game, clock gameloop.Clock) *Wrapper {
 		panic("ebitenloop: Wrap needs a game")
 	}
 	engine, _ := gameloop.NewEngine(gameloop.Config{FrameRate: gameloop.Unlimited, Clock: clock}) // Both are valid.
-	w := &Wrapper{screen: screen{game: game}, game: game, engine: engine, loop: engine.Loop(), clock: clock}
+	w := &Wrapper{screen: screen{game: game}, game: game, engine: engine, loop: engine.Loop(), clock: clock, absence: absence{opening: 1}}
 	w.window, w.finish = realWindow{newPollDelay(w.loop)}, w.present
 	w.copyTime()
 	return w

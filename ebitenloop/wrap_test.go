@@ -287,3 +287,14 @@ func TestAGameMayEmbedItsWrapper(t *testing.T) {
 		game.DrawFinalScreen(ebiten.NewImage(64, 48), ebiten.NewImage(32, 24), ebiten.GeoM{})
 	}
 }
+
+func TestOpeningTheWindowIsNoHitch(t *testing.T) {
+	e := newEngine(t, looptest.DisplayConfig{Rate: gameloop.Hz(60)})
+	var lengths []time.Duration
+	e.Loop().Observe(func(timing gameloop.Timing) { lengths = append(lengths, timing.RealDelta.Truncate(100*ms)) })
+	for range 3 {
+		e.runFrame()
+		e.clock.Advance(200 * ms)
+	}
+	equal(t, "the frames", fmt.Sprint(lengths), "[0s 200ms]")
+}

@@ -57,6 +57,7 @@ func (h *Header) check() error {
 type fileHeader struct {
 	Header
 	Layout []string `json:"layout"` // of the input's type
+	Type   string   `json:"type"`   // its name, for errors
 
 	version int
 }

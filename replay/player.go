@@ -68,7 +68,7 @@ func read[I any](r io.Reader) (*Player[I], error) {
 	readTape := p.tape.readVersion1
 	if header.version > 1 {
 		if p.codec, err = codec.ForLayout[I]("input", mostInputBytes, header.Layout); err != nil {
-			return nil, fmt.Errorf("the input is of another type: %w", err)
+			return nil, fmt.Errorf("the input is of another type, %.200q: %w", header.Type, err)
 		}
 		readTape = p.tape.read
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 	"runtime"
 	"sync"
 	"time"
@@ -91,7 +92,7 @@ func prepare[I any](header Header) (*Recorder[I], []byte, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("replay: %w", err)
 	}
-	lines, err := (&fileHeader{Header: header, Layout: coder.Layout()}).encode()
+	lines, err := (&fileHeader{Header: header, Layout: coder.Layout(), Type: reflect.TypeFor[I]().String()}).encode()
 	if err != nil {
 		return nil, nil, fmt.Errorf("replay: %w", err)
 	}

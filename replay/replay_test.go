@@ -304,7 +304,9 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 		_, err := NewPlayer[controls](file)
 		wantError(t, err, want)
 	}
-	_, err := Open[controls](scratch.File(t, "none"))
+	_, err := NewPlayer[int](bytes.NewReader(good))
+	wantError(t, err, `another type, "replay.controls"`)
+	_, err = Open[controls](scratch.File(t, "none"))
 	wantError(t, err, "none")
 	_, err = Open[controls]("replay_test.go")
 	wantError(t, err, `"replay_test.go": this is not`)

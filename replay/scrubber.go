@@ -53,6 +53,24 @@ func NewScrubber[I, S any](player *Player[I], game gameloop.Simulation[I, S], st
 // NextTick returns the tick of the replay that the game would run next.
 func (s *Scrubber[I, S]) NextTick() int64 { return s.player.header.FirstTick + s.next }
 
+// Frame returns a loop's frame as the game would have had it, for drawing a [gameloop.Motion].
+func (s *Scrubber[I, S]) Frame(frame gameloop.Frame) gameloop.Frame {
+	frame.NextTick = s.player.header.FirstTick + s.next
+	if l := s.lastLoad(s.next - 1); l != nil {
+		frame.NextTick = l.NextTick + s.next - l.at
+	}
+	return frame
+}
+
+// lastLoad returns the last state that was loaded before a tick of the tape ran, or nil.
+func (s *Scrubber[I, S]) lastLoad(tick int64) *load {
+	loads := s.player.tape.loads
+	if i := sort.Search(len(loads), func(i int) bool { return loads[i].at > tick }); i > 0 {
+		return &loads[i-1]
+	}
+	return nil
+}
+
 // SeekTick puts the game just before a tick of the replay, from its FirstTick to its EndTick, or at
 // the nearer of those. To play, seek to each tick in turn. If the game diverges from the recorded
 // checksums it still arrives, and the error names the first such tick that was run.
@@ -80,19 +98,18 @@ func (s *Scrubber[I, S]) SeekTick(index int64) (diverged error) {
 
 // prepare loads any state that was recorded before the next tick, and returns that tick as the game had it.
 func (s *Scrubber[I, S]) prepare() (gameloop.Tick, error) {
-	header, loads := &s.player.header, s.player.tape.loads
-	i := sort.Search(len(loads), func(i int) bool { return loads[i].at > s.next }) - 1
-	if i < 0 {
+	header, l := &s.player.header, s.lastLoad(s.next)
+	if l == nil {
 		return header.Rate.Tick(header.FirstTick + s.next), nil
 	}
-	if loads[i].at == s.next {
+	if l.at == s.next {
 		var state S
-		if err := decodeLoad(&loads[i], &state); err != nil {
+		if err := decodeLoad(l, &state); err != nil {
 			return gameloop.Tick{}, fmt.Errorf("replay: the state loaded before tick %d: %w", s.NextTick(), err)
 		}
 		s.game.Restore(&state)
 	}
-	return header.Rate.Tick(loads[i].NextTick + s.next - loads[i].at), nil
+	return header.Rate.Tick(l.NextTick + s.next - l.at), nil
 }
 
 func (s *Scrubber[I, S]) restoreNearest(target int64) {

@@ -98,6 +98,9 @@ func TestAnyOrderOfPlayLoadsAndSeeksGivesTheSameStates(t *testing.T) {
 			if to = min(max(to, first), p.EndTick()); err != nil || scrubber.NextTick() != to || game.state != s.states[to-first] {
 				t.Fatalf("tick %d differs: %v", to, err)
 			}
+			if to == p.EndTick() && to > first && scrubber.Frame(gameloop.Frame{}).NextTick != s.next {
+				t.Fatalf("the game's next tick is %d, not %d", s.next, scrubber.Frame(gameloop.Frame{}).NextTick)
+			}
 			if to > first && p.Check(gameloop.Tick{Index: to - 1}, game.state+1) == nil && p.Check(gameloop.Tick{Index: to - 1}, game.state+2) == nil {
 				t.Fatalf("tick %d has no checksum", to-1)
 			}

@@ -8,8 +8,8 @@ type Inputs[I any] struct {
 
 	Players []Player[I]
 
-	// Again says that this tick has run before, on other input. It is for sounds and the like:
-	// the state must not depend on it.
+	// Again says that this tick has run before, on other input. The state must not depend on it.
+	// Another player's press is often first seen in such a tick.
 	Again bool
 }
 

@@ -18,7 +18,7 @@ type game struct {
 	run
 	loop     *gameloop.Loop
 	recorder *replay.Recorder[controls] // or nil
-	saved    *run                       // or nil
+	saved    *save                      // or nil
 	menu     *menu                      // nil in play
 	effects  bool
 	title    string

@@ -69,7 +69,7 @@ func (g *game) UpdateMenu(frame gameloop.Frame, in *ebitenloop.FrameInput) error
 	case in.Keys.Pressed(ebiten.KeyEscape):
 		g.open(g.pauseMenu())
 	case in.Keys.Pressed(ebiten.KeyF5):
-		g.saved = new(g.run)
+		g.saved = &save{g.run, g.loop.NextTick()}
 	}
 	return nil
 }

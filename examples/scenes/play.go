@@ -18,17 +18,22 @@ type run struct {
 	inputs, ghosts []controls // of each tick so far, and of the ghost's
 }
 
+type save struct {
+	run      run
+	nextTick int64
+}
+
 // restart begins a run. The last one becomes its ghost.
 func (g *game) restart() error {
-	return g.load(run{world: newWorld(), ghost: newWorld(), ghosts: g.inputs})
+	return g.load(save{run: run{world: newWorld(), ghost: newWorld(), ghosts: g.inputs}})
 }
 
 // load goes on from a save.
-func (g *game) load(r run) error {
-	r.inputs = slices.Clone(r.inputs)
-	g.run, g.menu = r, nil
+func (g *game) load(saved save) error {
+	saved.run.inputs = slices.Clone(saved.run.inputs)
+	g.run, g.menu = saved.run, nil // A run has the world.
 	g.loop.Resume()
-	return errors.Join(g.loop.Restart(int64(len(r.inputs))), replay.RecordLoad(g.recorder, &g.world))
+	return errors.Join(g.loop.Restart(saved.nextTick), replay.RecordLoad(g.recorder, &g.world))
 }
 
 func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
