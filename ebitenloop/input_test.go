@@ -204,3 +204,17 @@ func TestInputIsAPlainValue(t *testing.T) {
 	equal(t, "no input is the zero value", kept[2] == Input{}, true)
 	equal(t, "Repeated", kept[0].Keys.Repeated(ebiten.KeyA, 5, 5) && !kept[1].Keys.Repeated(ebiten.KeyA, 5, 5), true)
 }
+
+func TestEveryListOfInputMayBeLeftEarly(t *testing.T) {
+	var got []string
+	s := newScript(t, func(in *Input) {
+		in.Keys.Held()(func(key ebiten.Key) bool { got = append(got, key.String()); return false })
+		in.Keys.Changes()(func(key ebiten.Key, _ bool) bool { got = append(got, key.String()); return false })
+		in.Clicks()(func(Click) bool { got = append(got, "click"); return false })
+	})
+	s.onMenu = func(in *FrameInput) {
+		in.Keys.Presses()(func(key ebiten.Key) bool { got = append(got, key.String()); return false })
+	}
+	must(t, s.step(20*ms, reading{keys: []ebiten.Key{ebiten.KeyA, ebiten.KeyB, ebiten.KeyC}, mouse: []ebiten.MouseButton{0, 1}}))
+	equal(t, "the first of each", fmt.Sprint(got), "[A B B click]")
+}

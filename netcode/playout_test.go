@@ -174,3 +174,15 @@ func TestSnapshotsKeepOrderAndForgetAServerThatRestarted(t *testing.T) {
 		t.Errorf("after a restart, got %d and %d", from, to)
 	}
 }
+
+func TestSnapshotsAreBounded(t *testing.T) {
+	loop, _ := idleLoop()
+	must(0, loop.SetTickRate(gameloop.Hz(100_000)))
+	snapshots := netcode.NewSnapshots[int64](loop)
+	for tick := range int64(1000) {
+		snapshots.Put(tick, tick)
+	}
+	if from, _, _, _ := snapshots.Around(); from != 1000-256 {
+		t.Errorf("the oldest is of tick %d", from)
+	}
+}

@@ -401,3 +401,44 @@ func TestOpeningDecodesOnlySoMuch(t *testing.T) {
 		t.Errorf("it decoded %d bytes", p.codec.Spent())
 	}
 }
+
+func TestVersion1CutShortOrDamaged(t *testing.T) {
+	file := must(os.ReadFile("testdata/version1.replay"))
+	p := open(file[:len(file)/2])
+	if playAll(t, p); p.EndTick() < 1200 || p.EndTick() > 1400 || !strings.Contains(p.Warnings()[0], "cut short") {
+		t.Errorf("it ends at %d, with %q", p.EndTick(), p.Warnings())
+	}
+	deflate := func(data ...byte) []byte {
+		var stream bytes.Buffer
+		w := must(flate.NewWriter(&stream, flate.BestSpeed))
+		must(w.Write(data))
+		_ = w.Flush()
+		return stream.Bytes()
+	}
+	for name, file := range map[string]io.Reader{
+		"not deflated":        chained(plainLines, []byte{0xff, 0xff}),
+		"short of its inputs": chained(plainLines, deflate(9, 0, 0, 0, 0, 0, 0, 0, 1, 2, '1')),
+		"short of its sums":   chained(plainLines, deflate(2, 0, 0, 0, 9, 0, 0, 0, 0, 2, '1', 1, 1)),
+		"too long an input":   forgeVersion1([]byte{0xff, 0xff, 0x7f}, nil),
+	} {
+		if _, err := NewPlayer[int](file); !errors.Is(err, errDamaged) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestAChecksumAfterManyTicksWithoutCostsLittle(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var file bytes.Buffer
+		r := must(NewRecorder[int](&file, Header{}))
+		for i := range int64(100_000) {
+			check(t, r.Record(gameloop.Hz(60).Tick(i), new(0)))
+		}
+		r.RecordChecksum(1)
+		check(t, r.Close())
+		p := must(NewPlayer[int](&file))
+		if wantError(t, p.Check(gameloop.Tick{Index: 99_999}, 2), "diverges"); len(p.tape.sums) != 2 {
+			t.Errorf("it has %d bytes of checksums", len(p.tape.sums))
+		}
+	})
+}

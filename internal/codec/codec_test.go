@@ -372,3 +372,29 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestBytesThatAreCutShortOrRunOnAreRefused(t *testing.T) {
+	type value struct {
+		Count   int
+		Lossy   lossy
+		Honest  honest
+		Pointer *bool
+		Map     map[uint8]string
+	}
+	c := must(New[value]("input", 100))
+	data := must(c.Append(nil, &value{1, lossy{1, 2}, honest{3}, new(true), map[uint8]string{4: "five"}}))
+	bad := [][]byte{append(slices.Clone(data), 0)}
+	for i := range data {
+		bad = append(bad, data[:i])
+	}
+	// These are the length of Honest, the sum of Lossy's fields, and the count and value of Pointer.
+	for _, at := range []int{8, 11, len(data) - 2, len(data) - 1} {
+		bad = append(bad, slices.Clone(data))
+		bad[len(bad)-1][at]++
+	}
+	for _, data := range bad {
+		if c.Decode(data, new(value)) == nil {
+			t.Errorf("%v was read", data)
+		}
+	}
+}
