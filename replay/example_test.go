@@ -60,7 +60,7 @@ func play(file *bytes.Buffer, world *World) error {
 			return err // It names the first tick that differs.
 		}
 	}
-	return nil
+	return player.Err()
 }
 
 func Example() {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -20,6 +21,8 @@ const (
 	costOfInput      = 100
 	costOfBlock      = 1000
 )
+
+var errNeedsScrubber = errors.New("which only a Scrubber plays")
 
 // A Player gives ticks the input that was recorded for them. It is for one goroutine.
 type Player[I any] struct {
@@ -121,16 +124,13 @@ func (p *Player[I]) Header() Header { return p.header }
 // [RecordLoad].
 func (p *Player[I]) EndTick() int64 { return p.header.FirstTick + p.tape.ticks }
 
-// Warnings say if the file was cut short, was recorded on another architecture, or needs a [Scrubber].
+// Warnings say if the file was cut short, or was recorded on another architecture.
 func (p *Player[I]) Warnings() (warnings []string) {
 	if !p.tape.whole {
 		warnings = append(warnings, fmt.Sprintf("the replay was cut short, as by a crash or an error, and ends after tick %d", p.EndTick()-1))
 	}
 	if p.header.Arch != runtime.GOARCH {
 		warnings = append(warnings, fmt.Sprintf("the replay is from %.32q, and floating point may differ on %s", p.header.Arch, runtime.GOARCH))
-	}
-	if len(p.tape.loads) > 0 && !p.scrubbed {
-		warnings = append(warnings, fmt.Sprintf("the game loaded a state before tick %d, which only a Scrubber plays", p.header.FirstTick+p.tape.loads[0].at))
 	}
 	return warnings
 }
@@ -146,6 +146,10 @@ func (p *Player[I]) Input(tick gameloop.Tick) *I {
 		return nil
 	}
 	at := tick.Index - p.header.FirstTick
+	if loads := p.tape.loads; len(loads) > 0 && at >= loads[0].at && !p.scrubbed {
+		_ = p.fail(fmt.Errorf("the game loaded a state before tick %d, %w", p.header.FirstTick+loads[0].at, errNeedsScrubber))
+		return nil
+	}
 	data, place, err := p.tape.input(at)
 	if err == nil && place != p.place {
 		p.place, err = place, p.decodeAt(at, data)
@@ -163,8 +167,8 @@ func (p *Player[I]) fail(err error) error {
 	return p.err
 }
 
-// Err says why a replay ended early. Opening finds any damage, but tries only an hour or so of
-// the inputs, so this is for a longer file that was forged, or that a type's own methods misread.
+// Err says why a replay ended early: it came to a [RecordLoad] with no [Scrubber], or to an input that
+// cannot be read. Opening finds any damage, but tries only an hour or so of the inputs.
 func (p *Player[I]) Err() error { return p.err }
 
 // Ticks yields every tick with its input, for playing at full speed with no loop.

@@ -36,7 +36,9 @@ func NewScrubber[I, S any](player *Player[I], game gameloop.Simulation[I, S], st
 	if player == nil || game == nil || states < levels {
 		return nil, errors.New("replay: a scrubber needs a player, a game and at least 3 states")
 	}
-	player.scrubbed = true
+	if player.scrubbed = true; errors.Is(player.err, errNeedsScrubber) {
+		player.err = nil
+	}
 	s := &Scrubber[I, S]{player: player, game: game}
 	covered := player.tape.ticks + 1
 	for level := range levels {

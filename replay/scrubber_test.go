@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"io"
 	"math/rand/v2"
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -157,8 +156,12 @@ func TestLoadsFailLoudly(t *testing.T) {
 	check(t, RecordLoad(s.recorder, new("another type")))
 	s.run(1, func() uint8 { return 1 })
 	p := s.open()
-	if !strings.Contains(strings.Join(p.Warnings(), ""), "Scrubber") {
-		t.Errorf("got %q", p.Warnings())
+	played := 0
+	for range p.Ticks() {
+		played++
+	}
+	if wantError(t, p.Err(), "before tick 7, which only a Scrubber plays"); played != 7 {
+		t.Errorf("%d ticks were played with no scrubber", played)
 	}
 	scrubber := must(NewScrubber(p, new(stirrer), 3))
 	wantError(t, scrubber.SeekTick(7), "at tick 2; if it had gone back")
