@@ -13,16 +13,18 @@ import (
 func TestFollowSlewsWithinItsLimit(t *testing.T) {
 	for _, config := range []Config{{}, {FrameRate: Hz(144)}, {FrameRate: Hz(2)}, {TickRate: Hz(2)}, {Variable: true}} {
 		for _, ahead := range []time.Duration{150 * ms, -150 * ms} {
-			r := newRig(t, config)
-			r.run(time.Second, 0)
-			must(t, r.Follow(Target{GameTime: time.Second + ahead, ClockTime: time.Second, MaxSlew: 0.05}))
-			for frame := range r.clock.Run(r.Loop, 10*time.Second) {
-				r.take(frame)
-				near(t, "the speed", float64(frame.Delta)/float64(frame.RealDelta), 1, 0.05001)
-				near(t, "the way gone, which never overshoots", float64(frame.Time-r.Now())/float64(ahead), 0.5, 0.5001)
+			for _, slew := range []float64{0.05, 0.9} {
+				r := newRig(t, config)
+				r.run(time.Second, 0)
+				must(t, r.Follow(Target{GameTime: time.Second + ahead, ClockTime: time.Second, MaxSlew: slew}))
+				for frame := range r.clock.Run(r.Loop, 10*time.Second) {
+					r.take(frame)
+					near(t, "the speed", float64(frame.Delta)/float64(frame.RealDelta), 1, slew+0.00001)
+					near(t, "the way gone, which never overshoots", float64(frame.Time-r.Now())/float64(ahead), 0.5, 0.5001)
+				}
+				r.next()
+				near(t, "Time", r.frame.Time, r.Now()+ahead, ms/10)
 			}
-			r.next()
-			near(t, "Time", r.frame.Time, r.Now()+ahead, ms/10)
 		}
 	}
 }

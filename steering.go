@@ -14,7 +14,7 @@ import (
 
 const (
 	defaultMaxSlew    = 0.1
-	widestSlew        = 0.5
+	widestSlew        = 0.9
 	defaultJumpBeyond = 200 * time.Millisecond
 
 	// leadLasts is how long after its last target a party keeps others from setting one.
@@ -121,7 +121,7 @@ type Target struct {
 	Speed float64
 
 	// MaxSlew is the most by which game time runs fast or slow to get there. The
-	// default is 0.1, for 10%, and the limit 0.5.
+	// default is 0.1, for 10%, and the limit 0.9.
 	MaxSlew float64
 
 	// JumpBeyond is the most error that is slewed away. The default is 200 ms.

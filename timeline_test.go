@@ -307,7 +307,7 @@ func TestTimelineRefusesBadSettings(t *testing.T) {
 	r := started(t, Config{})
 	for i, err := range []error{
 		r.SetCatchUp(-1, time.Second), r.SetCatchUp(0, time.Second), r.SetCatchUp(2, 0), r.SetCatchUp(2, -1), r.SetCatchUp(2, 25*time.Hour),
-		r.Follow(Target{MaxSlew: 0.6}), r.Follow(Target{MaxSlew: math.NaN()}), r.Follow(Target{JumpBeyond: -1}),
+		r.Follow(Target{MaxSlew: 0.91}), r.Follow(Target{MaxSlew: math.NaN()}), r.Follow(Target{JumpBeyond: -1}),
 	} {
 		equal(t, fmt.Sprint("refused ", i), err != nil, true)
 	}

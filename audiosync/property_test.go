@@ -36,7 +36,7 @@ type gig struct {
 	wentBack                  bool // unasked
 }
 
-func newGig(t *testing.T, step time.Duration, vsync bool, seed uint64) *gig {
+func newGig(t testing.TB, step time.Duration, vsync bool, seed uint64) *gig {
 	t.Helper()
 	g := &gig{rig: newRig(t, gameloop.Config{VSync: vsync, FrameRate: gameloop.Hz(120)}, 120, seed), random: rand.New(rand.NewPCG(seed, 0)), step: step}
 	g.song = audiosync.NewSong(g.loop)
@@ -131,6 +131,37 @@ func TestOneWrongReadingIsIgnoredAndASeekIsNot(t *testing.T) {
 	g.run(50*ms, nil)
 	if followed := g.run(time.Second, nil); ignored > 3*ms || followed > 10*ms {
 		t.Errorf("it was %v off, and after the seek %v", ignored, followed)
+	}
+}
+
+func TestASlowSongIsFoundASecondAfterAShortSeek(t *testing.T) {
+	for _, by := range []time.Duration{-280 * ms, -180 * ms, 180 * ms, 280 * ms} {
+		g := newGig(t, 25*ms, true, 1)
+		g.run(3*time.Second, func() { _ = g.loop.SetSpeed(0.5) })
+		g.seek(by)
+		g.run(time.Second, nil)
+		if off := g.run(time.Second, nil); off > 3*ms {
+			t.Errorf("after a seek of %v it was %v off", by, off)
+		}
+	}
+}
+
+func TestAFastSongThatStallsNeverTakesGameTimeBack(t *testing.T) {
+	for _, speeds := range [][2]float64{{2, 2}, {4, 4}, {4, 2}, {4, 1}} {
+		g := newGig(t, 25*ms, true, 1)
+		g.run(3*time.Second, func() { _ = g.loop.SetSpeed(speeds[0]) })
+		g.stalled = true
+		g.run(300*ms, nil)
+		g.run(1600*ms, func() { _ = g.loop.SetSpeed(speeds[1]) })
+		g.stalled = false
+		if g.run(4*time.Second, nil); g.wentBack {
+			t.Errorf("at speeds of %v it went back", speeds)
+		}
+		g.seek(time.Duration(speeds[1] * float64(400*ms)))
+		g.run(100*ms, nil)
+		if off := g.run(time.Second, nil); off > 40*ms {
+			t.Errorf("at speeds of %v a later seek left it %v off", speeds, off)
+		}
 	}
 }
 

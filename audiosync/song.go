@@ -16,8 +16,10 @@ const (
 	longestStall = 2 * time.Second
 
 	// Game time slews away as much as a stall leaves it ahead, and does so within a second.
+	// A slew is a share of the speed, so a slow song needs a greater one.
 	mostSlewed = 300 * time.Millisecond
-	mostSlew   = 0.5
+	usualSlew  = 0.5
+	mostSlew   = 0.9
 
 	// A change of speed by more than this share may not have reached the player at the same moment.
 	suddenChange = 0.02
@@ -48,7 +50,8 @@ type Song struct {
 	steadyAt time.Duration // when a call last found it unmoved
 	far      reading       // the last, if it was far from the line
 	isFar    bool
-	sought   bool // in a pause
+	sought   bool          // in a pause
+	slewable time.Duration // the most error that is slewed away
 }
 
 // NewSong returns a Song that steers loop.
@@ -84,6 +87,7 @@ func (s *Song) Follow(position time.Duration) {
 		s.line.forget()
 		s.still = min(s.still, longestStep/4) // The player may begin its step again.
 	}
+	s.allowForStall(speed, passed)
 	s.sought = s.sought && passed == 0
 	s.called, s.speed, s.played, s.position, s.read = now, speed, s.played+passed, position, true
 	s.steer(now)
@@ -110,6 +114,15 @@ func (s *Song) moveInPause(r reading) {
 	}
 }
 
+// allowForStall keeps game time from jumping back after a stall, which leaves it further ahead the faster the
+// song. The allowance shrinks more slowly than the slew works, in case the song has been slowed since.
+func (s *Song) allowForStall(speed float64, passed time.Duration) {
+	if s.playing {
+		s.slewable -= passed / 4
+	}
+	s.slewable = max(s.slewable, time.Duration(float64(mostSlewed)*max(speed, 1)))
+}
+
 func (s *Song) steer(now time.Duration) {
 	if stalled := s.still > longestStep; stalled || !s.playing {
 		if stalled && s.begun && s.still < longestStall {
@@ -119,7 +132,8 @@ func (s *Song) steer(now time.Duration) {
 		s.party.Unfollow()
 		return
 	}
-	target := gameloop.Target{GameTime: s.line.origin + s.played - s.Offset, ClockTime: now, MaxSlew: mostSlew, JumpBeyond: mostSlewed, CatchUp: true}
+	slew := min(usualSlew/min(s.loop.Speed(), 1), mostSlew)
+	target := gameloop.Target{GameTime: s.line.origin + s.played - s.Offset, ClockTime: now, MaxSlew: slew, JumpBeyond: s.slewable, CatchUp: true}
 	if s.sought {
 		target.JumpBeyond = 1
 	}

@@ -20,7 +20,7 @@ type rig struct {
 	screen *looptest.Display
 }
 
-func newRig(t *testing.T, config gameloop.Config, hz float64, seed uint64) rig {
+func newRig(t testing.TB, config gameloop.Config, hz float64, seed uint64) rig {
 	t.Helper()
 	clock := new(looptest.Clock)
 	config.Clock = clock
