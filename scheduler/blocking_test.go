@@ -31,9 +31,6 @@ func TestBlockingOfAnyLengthDelaysNoHealthyRoom(t *testing.T) {
 		every int64 // ticks
 		block time.Duration
 	}{{2000, 60, 2 * ms}, {400, 1, 200 * time.Microsecond}, {300, 1, 5 * ms}, {1000, 100, time.Second}} {
-		if testing.Short() {
-			c.rooms /= 4 // So many goroutines take minutes under the race detector.
-		}
 		withServer(t, func(t *testing.T, s *server) {
 			for i := range int64(c.rooms) {
 				s.add("blocks", 60, func(tick gameloop.Tick) error {
