@@ -36,7 +36,7 @@
 // [Loop.SetRefreshHint] and [Loop.SetDisplayLock].
 //
 // A host that owns the outer loop: [Loop.AdvanceTo], [Loop.Due], [Loop.Next], [Loop.Now],
-// [Loop.EndFrame], [Loop.MarkBackground] and [Engine].
+// [Loop.MarkBackground] and [Engine].
 //
 // Load: [Loop.TimeLeft], [Loop.SetTickBudget], [Loop.SetMaxLag], [Loop.SetCatchUp],
 // [Loop.SetTickRate] and [Loop.SetVariable].
@@ -44,7 +44,7 @@
 // The timeline, for saves, sound and networks: [Loop.NextTick], [Loop.Position], [Loop.SeekTick],
 // [Loop.HoldBefore], [Loop.ReleaseHold], [Loop.Follow], [Loop.Unfollow], [Party] and [Simulation].
 //
-// Measuring: [Loop.Stats], [Loop.Observe], [Loop.TimingSoFar] and [Loop.Err].
+// Measuring: [Loop.Stats], [Loop.Observe] and [Loop.Err].
 //
 // # What it promises
 //

@@ -42,16 +42,14 @@ func (e *Engine) SetTime(t EngineTime) error {
 	if err := errors.Join(t.TickRate.check("TickRate"), checkMaxLag(t.MaxLag)); err != nil {
 		return err
 	}
-	s := e.loop.lock()
 	defer e.loop.unlock()
-	before, set := s.settings, &s.settings
-	set.tickRate, set.maxLag, set.variable, set.vsync, set.speed = t.TickRate.or(sixty), cmp.Or(t.MaxLag, defaultMaxLag), t.Variable, t.VSync, 1
-	if t.Stopped {
-		set.speed = 0
-	}
-	if *set != before {
-		s.announce(before, e.loop.clock.Now())
-	}
+	e.loop.lock().change(e.loop.clock, func(set *settings) {
+		set.tickRate, set.maxLag = t.TickRate.or(sixty), cmp.Or(t.MaxLag, defaultMaxLag)
+		set.variable, set.vsync, set.speed = t.Variable, t.VSync, 1
+		if t.Stopped {
+			set.speed = 0
+		}
+	})
 	return nil
 }
 
@@ -61,15 +59,31 @@ func (e *Engine) ReportTicks(count int64, took time.Duration) {
 	s := e.loop.lock()
 	defer e.loop.unlock()
 	s.ticksRun += count
-	s.stopwatch.AddTicks(count, took)
+	s.stopwatch.CountTicks(count)
+	s.tickTime += took
+	s.shareTickTime()
 	_, pending := s.stepper.Next()
 	for range pending { // These stand for the engine's, so they are not dropped.
 		s.stepper.Take(new(gametime.Tick))
 	}
 }
 
-// refuse answers a method that would steer an engine's ticks.
-func (s *state) refuse(method string) error {
-	s.err = fmt.Errorf("gameloop: %s is refused, as this loop's engine runs the ticks; under Ebitengine, use ebitenloop.Run", method)
+// maySteer is the one place that decides whether a method may change how game time passes.
+func (s *state) maySteer(method string) error {
+	if !s.byEngine {
+		return nil
+	}
+	s.err = fmt.Errorf(
+		"gameloop: %s is refused, as this loop's engine runs the ticks; under Ebitengine, use ebitenloop.Run", method)
 	return s.err
+}
+
+// steer carries out a request that changes how game time passes, for the method of that name.
+func (l *Loop) steer(method string, request func(*state) error) error {
+	s := l.lock()
+	defer l.unlock()
+	if err := s.maySteer(method); err != nil {
+		return err
+	}
+	return request(s)
 }

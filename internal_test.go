@@ -33,7 +33,7 @@ func TestOnlyARunningPreciseLoopSpins(t *testing.T) {
 			t.Fatal(err)
 		}
 		sleeper := new(nosySleeper)
-		loop.driver.sleeper = sleeper
+		loop.driver().sleeper = sleeper
 		loop.AdvanceTo(loop.Now())
 		if c.paused {
 			loop.Pause()

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	. "github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 	"github.com/gameloop-go/gameloop/internal/shared"
 	"github.com/gameloop-go/gameloop/looptest"
 )
@@ -139,7 +140,7 @@ func TestOneLongFrameCostsNoLastingLag(t *testing.T) {
 func TestLowLatencyWithNothingToGainChangesNothing(t *testing.T) {
 	for name, prepare := range map[string]func(*screen){
 		"no BeginWait":   func(s *screen) { s.unmarked = true },
-		"early input":    func(s *screen) { s.Party("host").InputIsEarly() },
+		"early input":    func(s *screen) { hook.Of(s.Loop).InputIsEarly() },
 		"turned off":     func(s *screen) { s.steady(200, 2*ms); s.SetLowLatency(false) },
 		"Due is ignored": func(s *screen) { s.begin = func() { s.at(s.clock.Now()) } },
 	} {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/stage"
+	"github.com/gameloop-go/gameloop/internal/pace"
 	"github.com/gameloop-go/gameloop/internal/wait"
 )
 
@@ -21,11 +21,11 @@ func (l *Loop) Frames(ctx context.Context) iter.Seq[Frame] {
 }
 
 func (l *Loop) runFrames(ctx context.Context, yield func(Frame) bool) {
-	if l.driver.waiting.Load() || !l.driver.ranging.CompareAndSwap(false, true) {
+	if l.driver().waiting.Load() || !l.driver().ranging.CompareAndSwap(false, true) {
 		panic(drivenTwice)
 	}
-	defer l.driver.ranging.Store(false)
-	defer l.driver.closeSleeper()
+	defer l.driver().ranging.Store(false)
+	defer l.driver().closeSleeper()
 	frame, err := l.Next(ctx)
 	for err == nil && yield(frame) {
 		frame, err = l.Next(ctx)
@@ -54,10 +54,10 @@ func (d *driver) closeSleeper() {
 // Next waits until a frame is due, then begins it. Cancelling ctx ends the
 // wait at once with the context's error.
 func (l *Loop) Next(ctx context.Context) (frame Frame, err error) {
-	if !l.driver.waiting.CompareAndSwap(false, true) {
+	if !l.driver().waiting.CompareAndSwap(false, true) {
 		panic(drivenTwice)
 	}
-	defer l.driver.waiting.Store(false)
+	defer l.driver().waiting.Store(false)
 	if err := ctx.Err(); err != nil {
 		l.idle()
 		return Frame{}, err
@@ -71,9 +71,8 @@ func (l *Loop) Next(ctx context.Context) (frame Frame, err error) {
 			return frame, err
 		}
 		if !slept {
-			l.advance(stage.Wake{
-				Now: now, ByNext: true, Waited: max(exact.SubClamped(now, ready), 0), Overslept: exact.SubClamped(now, max(due, ready)),
-			}, &frame)
+			waited, overslept := max(exact.SubClamped(now, ready), 0), exact.SubClamped(now, max(due, ready))
+			l.advance(pace.Wake{Now: now, ByNext: true, Waited: waited, Overslept: overslept}, &frame)
 			return frame, nil
 		}
 		before := now
@@ -88,21 +87,22 @@ func (l *Loop) nap(ctx context.Context, ready, now time.Duration, stoodStill boo
 	s := l.lock()
 	s.takeSettings()
 	s.stopwatch.Idle(ready)
-	plan := s.pacer.Plan(&s.inForce)
-	if s.last.index < 0 {
-		plan.Due = ready
+	due = s.pacer.Due()
+	if s.index < 0 {
+		due = ready
 	}
-	if now < plan.LastFrame || now >= plan.Due || stoodStill && exact.SubClamped(plan.Due, now) <= plan.Window {
+	if now < s.pacer.LastFrame() || now >= due || stoodStill && exact.SubClamped(due, now) <= s.pacer.Window() {
 		l.unlock()
-		return plan.Due, false, nil
+		return due, false, nil
 	}
-	d, request, during := &l.driver, wait.Request{Deadline: plan.Due}, ctx
+	d, request, during := l.driver(), wait.Request{Deadline: due}, ctx
 	if system, ok := l.clock.(*systemClock); ok {
 		if d.sleeper == nil {
 			d.sleeper = wait.NewSleeper()
 		}
-		if s.napping = d.sleeper; !s.inForce.Paused {
-			request.Spin, request.Leeway = system.spin, plan.Window/8
+		s.napping = d.sleeper
+		if !s.inForce.Paused {
+			request.Spin, request.Leeway = system.spin, s.pacer.Window()/8
 		}
 	} else {
 		if d.interrupt == nil {
@@ -114,12 +114,12 @@ func (l *Loop) nap(ctx context.Context, ready, now time.Duration, stoodStill boo
 
 	if d.sleeper != nil {
 		err = d.sleeper.Until(ctx, request)
-	} else if err = l.clock.SleepUntil(during, plan.Due); during.Err() != nil {
+	} else if err = l.clock.SleepUntil(during, due); during.Err() != nil {
 		err = nil
 	}
 	defer l.unlock()
 	l.lock().napping = nil
-	return plan.Due, true, cmp.Or(ctx.Err(), err)
+	return due, true, cmp.Or(ctx.Err(), err)
 }
 
 // Due returns when the next frame should begin on the loop's clock, for a
@@ -127,7 +127,7 @@ func (l *Loop) nap(ctx context.Context, ready, now time.Duration, stoodStill boo
 // it, and may be in the past.
 func (l *Loop) Due() time.Duration {
 	s := l.lock()
-	started, due := s.last.index >= 0, s.plan().Due
+	started, due := s.index >= 0, s.due()
 	l.unlock()
 	if !started {
 		return l.clock.Now()
@@ -135,14 +135,13 @@ func (l *Loop) Due() time.Duration {
 	return due
 }
 
-// plan returns the pacer's plan as it will be once the settings are taken in.
-func (s *state) plan() stage.Plan {
-	if !s.stale {
-		return s.pacer.Plan(&s.inForce)
+// due returns the deadline as it will be once the settings are taken in.
+func (s *state) due() time.Duration {
+	if !s.requested || !s.stale {
+		return s.pacer.Due()
 	}
-	trial, set := s.pacer, s.settings.forStages()
-	trial.Configure(&set, &s.inForce)
-	return trial.Plan(&set)
+	set := s.forPacer()
+	return s.pacer.DueUnder(&set, &s.pacing)
 }
 
 // TimeLeft returns how long the game can go on working in this frame before its
@@ -155,10 +154,7 @@ func (s *state) plan() stage.Plan {
 // a frame whatever it says.
 func (l *Loop) TimeLeft() time.Duration {
 	s := l.lock()
-	needed, started := s.plan().Due, s.last.index >= 0
-	if s.inForce.VSync {
-		needed = s.display.PictureNeeded(s.plan())
-	}
+	needed, started := s.pacer.PictureNeeded(s.due()), s.index >= 0
 	l.unlock()
 	if !started {
 		return 0
@@ -174,16 +170,4 @@ func (l *Loop) BeginWait() {
 	now := l.clock.Now()
 	defer l.unlock()
 	l.lock().stopwatch.Present(now)
-}
-
-// EndFrame is BeginWait for a host that presents nothing, such as a server's: the frame's
-// work ended at now. It returns [Loop.Due].
-func (l *Loop) EndFrame(now time.Duration) (due time.Duration) {
-	s := l.lock()
-	defer l.unlock()
-	if s.last.index < 0 {
-		return now
-	}
-	s.stopwatch.End(now)
-	return s.plan().Due
 }

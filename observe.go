@@ -4,10 +4,17 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/meter"
-	"github.com/gameloop-go/gameloop/internal/stage"
+	"github.com/gameloop-go/gameloop/internal/gametime"
+	"github.com/gameloop-go/gameloop/internal/pace"
 )
+
+// watchers are a loop's observers, and what they are told next.
+type watchers struct {
+	observers []*observer // replaced, never edited
+	finished  Timing
+
+	sharedTickTime time.Duration // of the frame under way, for other goroutines
+}
 
 // An observer is compared by address, as functions cannot be.
 type observer struct{ notify func(Timing) }
@@ -20,12 +27,20 @@ func (l *Loop) Observe(f func(Timing)) (stop func()) {
 	added := &observer{f}
 	s := l.lock()
 	defer l.unlock()
-	s.observers = append(slices.Clip(s.observers), added)
+	if s.watchers == nil {
+		s.watchers = new(watchers)
+	}
+	s.setObservers(append(slices.Clip(s.observers), added))
 	return func() {
 		s := l.lock()
 		defer l.unlock()
-		s.observers = slices.DeleteFunc(slices.Clone(s.observers), func(o *observer) bool { return o == added })
+		s.setObservers(slices.DeleteFunc(slices.Clone(s.observers), func(o *observer) bool { return o == added }))
 	}
+}
+
+func (s *state) setObservers(observers []*observer) {
+	s.observers, s.observed = observers, len(observers) > 0
+	s.chooseTiming()
 }
 
 // MarkBackground says that the window is unfocused or hidden, and that frames are slowed
@@ -34,50 +49,45 @@ func (l *Loop) Observe(f func(Timing)) (stop func()) {
 func (l *Loop) MarkBackground(on bool) {
 	s := l.lock()
 	defer l.unlock()
-	s.background = background{now: on, inFrame: on || s.background.inFrame}
+	s.background.now = on
+	s.background.inFrame = s.background.inFrame || on
+	s.requested = true
 }
 
-type background struct{ now, inFrame bool }
+// background says whether the loop is there now, and whether it has been for any of a frame.
+type background struct{ now, inFrame, inLastFrame bool }
 
-// TimingSoFar returns the timing of the frame under way, as if it ended now, or false
-// before the first frame. Delta, Dropped and Late are zero.
-func (l *Loop) TimingSoFar() (Timing, bool) {
-	now, s := l.clock.Now(), l.lock()
-	defer l.unlock()
-	if s.last.index < 0 {
-		return Timing{}, false
-	}
-	spent := s.split(now, exact.SubClamped(now, s.plan().LastFrame))
-	t := newTiming(s.last.index, &spent)
-	_, t.Planned = s.pacer.Reach()
-	t.Paused, t.Held, t.Background = s.settings.paused || s.commands.resumed, s.last.held, s.background.inFrame
-	return t, true
-}
+// turn begins a frame.
+func (b *background) turn() { b.inLastFrame, b.inFrame = b.inFrame, b.now }
 
-// split says how the frame under way was spent, if it ends at now.
-func (s *state) split(now, length time.Duration) meter.Split {
+// timing says how the frame under way was spent, if it ends at now.
+func (s *state) timing(now, length, tickTime time.Duration) Timing {
 	next, _ := s.stepper.Next()
 	if s.byEngine {
 		next = s.ticksRun
 	}
-	return s.stopwatch.Split(now, max(length, 0), next)
-}
-
-func newTiming(index int64, spent *meter.Split) Timing {
+	spent := s.stopwatch.Split(now, max(length, 0), tickTime)
 	return Timing{
-		Index: index, RealDelta: spent.Length, Ticks: spent.Ticks, FirstTick: spent.FirstTick, TickTime: spent.TickTime,
-		DrawTime: spent.Length - spent.TickTime - spent.WaitTime, WaitTime: spent.WaitTime, PresentTime: spent.PresentTime,
+		Index: s.index, RealDelta: spent.Length, Ticks: spent.Ticks, FirstTick: next - spent.Ticks,
+		TickTime: spent.TickTime, DrawTime: spent.Length - spent.TickTime - spent.WaitTime,
+		WaitTime: spent.WaitTime, PresentTime: s.stopwatch.PresentTime(now, spent),
+		Held: s.stepper.Held(),
 	}
 }
 
-// notify reports the frame that has finished as f began.
-func notify(observers []*observer, f *stage.Frame, index int64, spent *meter.Split) {
-	for _, o := range observers {
-		t := newTiming(index, spent)
-		t.Delta, t.Dropped, t.Planned = f.Delta, f.Dropped, max(f.Longest, f.Planned)
-		if t.Paused, t.Held, t.Background = f.Paused, f.WasHeld, f.Background; !t.Background {
-			t.Late = max(f.Late, 0)
-		}
-		o.notify(t)
+// noteFinished keeps the timing of the frame that a beat ends, but for the game time that it became.
+func (s *state) noteFinished(beat *pace.Beat, orders *gametime.Orders) {
+	t := s.timing(beat.Now, beat.Elapsed, s.tickTime)
+	t.Planned = max(beat.Planned, orders.Planned)
+	t.Paused, t.Background = s.inForce.Paused || orders.Resumed, s.background.inLastFrame
+	if !t.Background {
+		t.Late = max(beat.Late, 0)
+	}
+	s.finished, s.sharedTickTime = t, 0
+}
+
+func (s *state) shareTickTime() {
+	if s.observed {
+		s.sharedTickTime = s.tickTime
 	}
 }

@@ -176,7 +176,7 @@ func TestNothingPilesUpWhenTheHostStopsDuringAPause(t *testing.T) {
 	}
 }
 
-func TestPauseInsideATickEndsTheFramesTicks(t *testing.T) {
+func TestPauseInsideATickPutsOffTheRestOfTheFramesTicks(t *testing.T) {
 	r := started(t, Config{TickRate: Hz(100), FrameRate: Unlimited})
 	r.AdvanceTo(55 * ms)
 	ticks := 0
@@ -188,8 +188,11 @@ func TestPauseInsideATickEndsTheFramesTicks(t *testing.T) {
 	}
 	equal(t, "ticks", ticks, 1)
 	r.at(60 * ms)
-	equal(t, "Alpha", r.frame.Alpha, 0.5)
+	equal(t, "Alpha, which shows the last tick whole", r.frame.Alpha, 1)
 	equal(t, "Time", r.frame.Time, 15*ms)
+	r.Resume()
+	equal(t, "ticks afterwards", r.at(61*ms), 4)
+	equal(t, "dropped", r.dropped, 0)
 }
 
 func TestStepsQueueAndPausesDoNotNest(t *testing.T) {

@@ -2,76 +2,107 @@ package gameloop
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/gametime"
-	"github.com/gameloop-go/gameloop/internal/stage"
+	"github.com/gameloop-go/gameloop/internal/pace"
 )
 
-// Restart starts a run, or goes on from a save: it is [Loop.SeekTick], and also ends the game's
-// hold and any slow motion. A pause stays. Package ebitenloop then forgets the presses that wait;
-// with input of your own, discard them in the frame that has Sought set.
+// Restart starts a run, or goes on from a save: it is [Loop.SeekTick], and also ends the game's hold, any
+// slow motion, and the target of whatever clock was followed. A pause stays. Package ebitenloop then forgets
+// the presses that wait; with input of your own, discard them in the frame that has Sought set.
 func (l *Loop) Restart(index int64) error {
-	if err := l.SeekTick(index); err != nil {
-		return err
-	}
-	l.ReleaseHold()
-	return l.SlowMotion(1, 0)
+	return l.steer("Restart", func(s *state) error {
+		if err := s.seek(index); err != nil || s.steering == nil {
+			return err
+		}
+		s.setHold(&s.steering.game, gametime.NoHold)
+		s.endSlowMotion()
+		s.cutLeasesShort()
+		if leader := s.steering.leader; leader != nil {
+			s.unfollow(leader)
+		}
+		return nil
+	})
 }
 
 // HitStop freezes the game before its next tick, for d of real time. It is a hold, so presses wait
 // and ticks come out the same as without it. A pause neither ends nor shortens it, and a seek ends it.
 // Of two at once, the longer counts.
 func (l *Loop) HitStop(d time.Duration) {
-	s := l.lock()
-	defer l.unlock()
-	switch {
-	case s.byEngine:
-		_ = s.refuse("HitStop")
-	case d > s.effects.hitStop:
-		s.effects.hitStop = d
-		s.steering.setHitStop(s.nextTick())
-	}
+	_ = l.steer("HitStop", func(s *state) error {
+		if st := s.steeringOf(l); d > st.effects.hitStop {
+			st.effects.hitStop = d
+			s.setHold(&st.hitStop, s.nextTick())
+		}
+		return nil
+	})
 }
 
 // SlowMotion multiplies the game's speed by a factor, from 0 to 1000, for d of real time. Pauses and
 // holds do not count toward that. It replaces any slow motion under way, and leaves [Loop.Speed] alone.
+//
+// It is refused while a song, a server or another [Target] sets the speed. If one begins to, slow motion
+// ends, and [Loop.Err] says so.
 func (l *Loop) SlowMotion(factor float64, d time.Duration) error {
-	if err := errors.Join(checkRange("the factor of SlowMotion", factor, highestSpeed), checkRange("the length of SlowMotion", d, longestMaxLag)); err != nil {
+	err := errors.Join(
+		checkRange("the factor of SlowMotion", factor, highestSpeed),
+		checkRange("the length of SlowMotion", d, longestMaxLag),
+	)
+	if err != nil {
 		return err
 	}
-	return l.change("SlowMotion", func(s *state) {
-		if s.settings.slowMotion, s.effects.slowMotion = 1, d; d > 0 {
-			s.settings.slowMotion = factor
+	if d == 0 {
+		factor = 1
+	}
+	return l.steer("SlowMotion", func(s *state) error {
+		st := s.steeringOf(l)
+		if s.settings.targetSpeed > 0 && factor != 1 {
+			return st.refuse(st.slowMotionRefusal(), l.clock.Now())
 		}
+		st.effects.slowMotion, s.requested = d, true
+		s.change(l.clock, func(set *settings) { set.slowMotion = factor })
+		return nil
 	})
+}
+
+func (st *steering) slowMotionRefusal() error {
+	return fmt.Errorf("gameloop: SlowMotion is refused, as the loop follows the speed of %s", st.leader.name)
 }
 
 // effects are how much real time is left of each.
 type effects struct{ hitStop, slowMotion time.Duration }
 
-// spendEffects takes the last frame off the effects that it was spent in.
-func (s *state) spendEffects(f *stage.Frame) {
-	if s.effects == (effects{}) || f.Set.Paused || s.commands.kind != 0 {
-		return
+// spendEffects takes the frame that a beat ends off the effects that it was spent in.
+func (s *state) spendEffects(beat *pace.Beat, resumed bool) {
+	left := &s.steering.effects
+	passed := max(beat.Passed.Whole, 0)
+	if resumed { // A host may not have called during the pause.
+		_, step := s.stepper.Progress()
+		passed = min(passed, max(beat.Expected, step.Whole))
 	}
-	passed := max(f.Passed.Whole, 0)
-	if s.commands.resumed { // A host may not have called during the pause.
-		passed = min(passed, max(f.Expected, f.OldStep.Whole))
-	}
-	if next, _ := s.stepper.Next(); f.WasHeld && next == s.steering.hitStopBefore {
-		if s.effects.hitStop -= passed; s.effects.hitStop <= passed/4 { // Not a frame more for a rounded nanosecond.
+	next, _ := s.stepper.Next()
+	switch held := s.stepper.Held(); {
+	case held && next == s.steering.hitStop.holdBefore:
+		left.hitStop -= passed
+		if left.hitStop <= passed/4 { // Not a frame more for a rounded nanosecond.
 			s.endHitStop()
 		}
-	}
-	if !f.WasHeld && s.effects.slowMotion > 0 {
-		if s.effects.slowMotion -= passed; s.effects.slowMotion <= 0 {
-			s.effects.slowMotion, s.settings.slowMotion, s.stale = 0, 1, true
+	case !held && left.slowMotion > 0:
+		left.slowMotion -= passed
+		if left.slowMotion <= 0 {
+			s.endSlowMotion()
 		}
 	}
 }
 
 func (s *state) endHitStop() {
-	s.effects.hitStop = 0
-	s.steering.setHitStop(gametime.NoHold)
+	s.steering.effects.hitStop = 0
+	s.setHold(&s.steering.hitStop, gametime.NoHold)
+}
+
+func (s *state) endSlowMotion() {
+	s.steering.effects.slowMotion = 0
+	s.settings.slowMotion, s.stale, s.requested = 1, true, true
 }

@@ -3,7 +3,9 @@ package gameloop
 import (
 	"time"
 
+	"github.com/gameloop-go/gameloop/internal/exact"
 	"github.com/gameloop-go/gameloop/internal/meter"
+	"github.com/gameloop-go/gameloop/internal/pace"
 )
 
 // Stats describes a loop's recent frames, as many as [Config].StatsWindow, and
@@ -19,13 +21,18 @@ type Stats struct {
 
 	P50, P90, P99 time.Duration // percentiles of the frame time
 
-	// An average frame, split as in [Timing].
+	// An average frame, split as in [Timing]. In a scheduler's room that nothing observes, all of
+	// the work of a frame with ticks counts as TickTime.
 	TickTime, DrawTime, WaitTime time.Duration
 
 	Frames  int64         // begun in all
 	Ticks   int64         // run in all
 	Dropped time.Duration // real time given up in all
 	Owed    int64         // ticks that wait to be caught up; see [Loop.SetCatchUp]
+
+	// HeldBy names the [Party] whose hold keeps the next tick from running, and Follows the one whose
+	// clock is followed, as in "the game", "a song" or "a rollback session". Each is empty if there is none.
+	HeldBy, Follows string
 
 	// With VSync, RefreshRate is the last rhythm found in the frames, in Hz, or
 	// zero, and Locked says whether deltas follow it now.
@@ -42,26 +49,48 @@ type Stats struct {
 	DisplaySpeed float64
 }
 
-// Stats returns the loop's statistics. It allocates nothing, and is cheap
-// enough to call on every frame.
+// Stats returns the loop's statistics. It allocates nothing, and with the default window
+// it is cheap enough to call on every frame.
 func (l *Loop) Stats() Stats {
 	var onStack [meter.StackWindow]float32
-	buffer := l.ranker.Borrow(onStack[:])
-	defer l.ranker.Return()
+	buffer := l.driver().ranker.Borrow(onStack[:])
+	defer l.driver().ranker.Return()
 	s := l.lock()
 	sums, lengths := s.meter.Read(), s.meter.CopyLengths(buffer)
 	stats := Stats{
 		TPS: sums.TPS, TickTime: sums.TickTime, DrawTime: sums.DrawTime, WaitTime: sums.WaitTime,
-		Frames: sums.Frames, Ticks: s.ticksRun, Dropped: sums.Dropped, DisplaySpeed: 1,
+		Frames: s.index + 1, Ticks: s.ticksRun, Dropped: s.dropped,
 	}
-	if stats.Owed, _ = s.gate.Owed(); s.settings.vsync {
-		stats.RefreshRate, stats.Locked = s.display.Rate()
-		stats.DisplaySpeed, stats.Delay, stats.Missed = s.cadence.Speed(), s.pacer.Delay(), s.display.Missed()
-	}
+	stats.Owed, _ = s.stepper.Owed()
+	stats.HeldBy, stats.Follows = s.names()
+	display, speed := s.display()
+	stats.RefreshRate, stats.Locked, stats.DisplaySpeed = display.Rate, display.Locked, speed
+	stats.Delay, stats.Missed = display.Delay, display.Missed
 	l.unlock()
 	// Ranking 65,536 frames takes milliseconds, for which no frame should wait.
 	r := meter.Rank(lengths)
 	stats.FPS, stats.MinFPS, stats.MaxFPS, stats.LowFPS = r.FPS, r.MinFPS, r.MaxFPS, r.LowFPS
 	stats.P50, stats.P90, stats.P99 = r.P50, r.P90, r.P99
 	return stats
+}
+
+// display returns what is known of the display, and the speed that a display lock gives game time.
+func (s *state) display() (status pace.Status, speed float64) {
+	if !s.settings.vsync {
+		return pace.Status{}, 1
+	}
+	return s.vsync.Status(), s.cadence.Speed()
+}
+
+// measure counts a frame that begins with so many ticks, and starts its stopwatch.
+func (s *state) measure(beat *pace.Beat, frame *Frame, ticks int64, behind bool) {
+	s.stopwatch, s.tickTime = meter.Stopwatch{}, 0
+	variable := s.inForce.Variable // Such a frame has one tick however long it is.
+	s.slowFlag.Add(ticks, behind && !variable, beat.Paced || variable)
+	s.slow = s.slowFlag.Raised() && !variable
+	if frame.Dropped > 0 || s.dropping {
+		s.dropped = exact.AddClamped(s.dropped, frame.Dropped)
+		s.reach.Add(beat.Elapsed, frame.Dropped)
+		s.dropping = s.reach.Counting()
+	}
 }

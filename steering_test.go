@@ -12,7 +12,6 @@ import (
 func TestEarliestHoldOfAnyPartyCounts(t *testing.T) {
 	r := started(t, Config{})
 	other := r.Party("other")
-	equal(t, "the party of that name", r.Party("other"), other)
 	for _, c := range []struct {
 		steer func()
 		ticks int
@@ -22,7 +21,10 @@ func TestEarliestHoldOfAnyPartyCounts(t *testing.T) {
 		{func() { must(t, r.Follow(Target{JumpBeyond: time.Hour})); r.Unfollow() }, 8},
 		{func() { r.HoldBefore(10); other.ReleaseHold() }, 10},
 		{func() { r.HoldBefore(20); other.HoldBefore(12) }, 12},
-		{r.Unfollow, 20},
+		{r.Unfollow, 12},
+		{r.Party("other").Close, 12},
+		{other.Close, 20},
+		{func() { r.HoldBefore(30); other.HoldBefore(25) }, 30},
 	} {
 		c.steer()
 		r.run(time.Second, 0)
@@ -48,14 +50,94 @@ func TestLoopFollowsOnePartyAndTellsTheOther(t *testing.T) {
 	near(t, "Time", r.frame.Time, time.Hour+time.Second, 40*ms)
 }
 
-func TestLeavingEndsAPartyThatTookOverFromTheGame(t *testing.T) {
+func TestARefusalIsNotKeptForEver(t *testing.T) {
+	for name, then := range map[string]func(r *rig, leader *Party){
+		"the game unfollows": func(r *rig, _ *Party) { r.Unfollow() },
+		"the leader ends":    func(_ *rig, leader *Party) { leader.Close() },
+		"time passes":        func(r *rig, _ *Party) { r.run(2*time.Second, 0) },
+	} {
+		r := started(t, Config{})
+		leader := r.Party("a leader")
+		must(t, leader.Follow(Target{}))
+		equal(t, "refused", r.Follow(Target{}) != nil && r.Err() != nil, true)
+		then(r, leader)
+		equal(t, "Err after "+name, r.Err(), nil)
+	}
+}
+
+// leased returns a party that holds the loop before tick 3, follows a clock, and has just been kept alive.
+func leased(r *rig) *Party {
+	party := r.Party("an owner")
+	party.KeepAlive()
+	party.HoldBefore(3)
+	must(r.tb, party.Follow(Target{ClockTime: r.Now()}))
+	return party
+}
+
+func steeredBy(r *rig) string { return r.Stats().HeldBy + "," + r.Stats().Follows }
+
+func TestAPartyThatIsNoLongerKeptAliveLetsGoUntilItIs(t *testing.T) {
 	r := started(t, Config{})
-	must(t, r.Follow(Target{}))
+	party := leased(r)
+	r.after(time.Minute)
+	r.run(200*ms, 0)
+	equal(t, "after a stall and a few frames", steeredBy(r), "an owner,an owner")
+	r.run(100*ms, 0)
+	party.HoldBefore(0)
+	must(t, party.Follow(Target{}))
+	equal(t, "later", steeredBy(r), ",")
+	equal(t, "it had lapsed", party.KeepAlive(), true)
+	equal(t, "once it is called again", steeredBy(r), "an owner,")
+	equal(t, "it had lapsed again", party.KeepAlive(), false)
+}
+
+func TestRestartAndUnfollowEndAtOnceOnlyWhatIsNoLongerCalled(t *testing.T) {
+	for _, leave := range []func(*Loop){(*Loop).Unfollow, func(l *Loop) { must(t, l.Restart(3)) }} {
+		for called, want := range map[bool]string{false: ",", true: "an owner,"} {
+			r := started(t, Config{})
+			party := leased(r)
+			r.run(100*ms, 0)
+			leave(r.Loop)
+			if called {
+				party.KeepAlive()
+			}
+			r.next()
+			equal(t, "steered by", steeredBy(r), want)
+		}
+	}
+}
+
+func TestRestartDropsEveryTarget(t *testing.T) {
+	r := started(t, Config{})
+	must(t, r.Party("a video").Follow(Target{GameTime: time.Minute, Speed: 2}))
 	r.run(time.Second, 0)
-	must(t, r.Party("client").Follow(Target{GameTime: time.Hour}))
-	r.Unfollow()
-	r.next()
-	equal(t, "Jumped", r.frame.Jumped, false)
+	must(t, r.Restart(0))
+	r.run(time.Second, 0)
+	near(t, "the next tick", r.NextTick(), 60, 1)
+}
+
+func TestSlowMotionUnderAnotherClocksSpeedIsRefused(t *testing.T) {
+	r := started(t, Config{})
+	must(t, r.SlowMotion(0.5, time.Minute))
+	must(t, r.Party("a video").Follow(Target{Speed: 1}))
+	for _, err := range []error{r.Err(), r.SlowMotion(0.5, time.Minute)} {
+		equal(t, "the refusal names the clock", err != nil && strings.Contains(err.Error(), "a video"), true)
+	}
+	must(t, r.SlowMotion(0.5, 0))
+	must(t, r.Restart(0))
+	must(t, r.SlowMotion(0.5, time.Minute))
+}
+
+func TestAHeldLoopNamesWhoHoldsIt(t *testing.T) {
+	r := started(t, Config{})
+	r.HoldBefore(5)
+	equal(t, "before the hold", r.Stats().HeldBy, "")
+	r.HitStop(50 * ms)
+	equal(t, "in a hit-stop", r.Stats().HeldBy, "a hit-stop")
+	r.run(time.Second, 0)
+	equal(t, "at the hold", r.Stats().HeldBy, "the game")
+	must(t, r.SeekTick(0))
+	equal(t, "after a seek", r.Stats().HeldBy, "")
 }
 
 func TestTimeInAHoldIsNotCaughtUp(t *testing.T) {

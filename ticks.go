@@ -2,6 +2,7 @@ package gameloop
 
 import (
 	"iter"
+	"time"
 
 	"github.com/gameloop-go/gameloop/internal/gametime"
 )
@@ -17,52 +18,58 @@ func (l *Loop) Ticks() iter.Seq[Tick] {
 }
 
 func (l *Loop) runTicks(yield func(Tick) bool) {
-	var tick gametime.Tick
 	s := l.lock()
-	pauses, budget, spent := s.pauses, s.settings.tickBudget, s.stopwatch.TickTime()
-	taken, more := s.takeTick(&tick)
-	l.unlock()
-	if !taken {
+	if !s.stepper.Ready() {
+		l.unlock()
 		return
 	}
-	began := l.clock.Now()
-	for taken {
-		wanted := yield(Tick{Index: tick.Index, Delta: tick.Delta, Time: tick.Time, From: tick.From, To: tick.To, Carry: tick.Carry})
+	pauses, timed, observed := s.pauses, !s.untimed, s.observed
+	var tick gametime.Tick
+	more := s.takeTick(&tick)
+	l.unlock()
+
+	var began time.Duration
+	if timed {
+		began = l.clock.Now()
+	}
+	for {
+		wanted := yield(Tick{
+			Index: tick.Index, Delta: tick.Delta, Time: tick.Time, From: tick.From, To: tick.To, Carry: tick.Carry,
+		})
 		if !more {
 			break
 		}
-		overBudget := budget > 0 && spent+l.clock.Now()-began >= budget
 		s := l.lock()
-		s.last.halted = s.last.halted || overBudget || s.pauses != pauses && s.settings.paused
-		s.last.deferred = s.last.deferred || s.atHold()
-		if taken = wanted; wanted {
-			taken, more = s.takeTick(&tick)
+		if s.pauses != pauses && s.settings.paused {
+			s.stepper.Defer()
 		}
+		if budget := s.settings.tickBudget; budget > 0 && timed && s.tickTime+l.clock.Now()-began >= budget {
+			s.stepper.Halt()
+		}
+		if !s.stepper.Ready() || !wanted {
+			l.unlock()
+			break
+		}
+		more = s.takeTick(&tick)
 		l.unlock()
 	}
-	took := l.clock.Now() - began
-	l.lock().stopwatch.AddTicks(0, took)
-	l.unlock()
-}
-
-// takeTick writes the next tick, if one may run, and says whether more are due.
-func (s *state) takeTick(tick *gametime.Tick) (taken, more bool) {
-	_, pending := s.stepper.Next()
-	switch {
-	case pending == 0, s.last.halted:
-		return false, false
-	case s.atHold():
-		s.last.deferred = true
-		return false, false
+	if timed {
+		s.tickTime += l.clock.Now() - began
 	}
-	s.ticksRun++
-	s.stopwatch.AddTicks(1, 0)
-	s.stepper.Take(tick)
-	return true, pending > 1
+	if observed {
+		l.lock().shareTickTime()
+		l.unlock()
+	}
 }
 
-// atHold reports whether the next tick must wait, for a hold or for a seek.
-func (s *state) atHold() bool {
-	next, _ := s.stepper.Next()
-	return s.commands.kind&seek != 0 || next >= s.steering.holdBefore
+// takeTick writes the tick that is ready, and reports whether more are due.
+func (s *state) takeTick(tick *gametime.Tick) (more bool) {
+	s.ticksRun++
+	s.stopwatch.CountTicks(1)
+	s.stepper.Take(tick)
+	_, pending := s.stepper.Next()
+	return pending > 0
 }
+
+// chooseTiming decides whether ticks are timed apart from their frame.
+func (s *state) chooseTiming() { s.untimed = s.inRoom && !s.observed && s.settings.tickBudget == 0 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/gametime"
 )
 
 // NextTick returns the index that the next tick will have.
@@ -17,7 +18,7 @@ func (s *state) nextTick() int64 {
 	switch {
 	case s.byEngine:
 		return s.ticksRun
-	case s.commands.kind&seek != 0:
+	case s.commands.seek:
 		return s.commands.seekTo
 	}
 	next, _ := s.stepper.Next()
@@ -31,16 +32,18 @@ func (s *state) nextTick() int64 {
 //
 // An index below zero, or too large for game time's 292 years, is an error.
 func (l *Loop) SeekTick(index int64) error {
-	s := l.lock()
-	defer l.unlock()
-	switch rate := s.settings.tickRate; {
-	case s.byEngine:
-		return s.refuse("SeekTick")
-	case index < 0 || rate.Tick(index).Time == exact.Longest:
+	return l.steer("SeekTick", func(s *state) error { return s.seek(index) })
+}
+
+func (s *state) seek(index int64) error {
+	if rate := s.settings.tickRate; index < 0 || rate.Tick(index).Time == exact.Longest {
 		return fmt.Errorf("gameloop: there is no tick %d at a rate of %v", index, rate)
 	}
-	s.commands.kind, s.commands.seekTo = s.commands.kind|seek, index
-	s.endHitStop()
+	s.commands.seek, s.commands.seekTo, s.requested = true, index, true
+	s.stepper.Halt()
+	if s.steering != nil {
+		s.endHitStop()
+	}
 	return nil
 }
 
@@ -54,22 +57,29 @@ func (l *Loop) Position(at time.Duration) float64 {
 	next, pending := s.stepper.Next()
 	set, due := &s.inForce, float64(next+pending)
 	switch {
-	case s.commands.kind&seek != 0:
+	case s.commands.seek:
 		return float64(s.commands.seekTo)
-	case s.last.index < 0 || set.Variable:
+	case s.index < 0 || set.Variable:
 		return due
 	}
 	if s.sleep.on {
 		at = min(at, s.sleep.since)
 	}
+	start := s.pacer.Start()
+	if s.flow.Follower != nil {
+		start = s.flow.Follower.Moment(start)
+	}
 	var since float64
-	if start, longest := s.pacer.Reach(); !set.Paused {
-		since = float64(min(exact.SubClamped(at, s.follower.Moment(start)), longest+set.MaxLag)) * set.Speed
+	if !set.Paused {
+		since = float64(min(exact.SubClamped(at, start), s.pacer.Planned()+set.MaxLag)) * set.Speed
 	}
 	progress, step := s.stepper.Progress()
-	_, owed := s.gate.Owed()
-	beyond := float64(progress+owed) + since + s.follower.Correction(since)
-	return min(due+beyond/step.Float(), max(due, float64(s.steering.holdBefore))+1)
+	_, owed := s.stepper.Owed()
+	beyond := float64(progress+owed) + since
+	if s.flow.Follower != nil {
+		beyond += s.flow.Follower.Correction(since)
+	}
+	return min(due+beyond/step.Float(), max(due, float64(s.stepper.HoldBefore))+1)
 }
 
 // SetCatchUp makes the loop owe the ticks that it would have dropped, in a stall or
@@ -83,5 +93,7 @@ func (l *Loop) SetCatchUp(maxTicks int, maxOwed time.Duration) error {
 	if maxTicks < 0 || (maxTicks == 0) != (maxOwed == 0) {
 		return fmt.Errorf("gameloop: maxTicks and maxOwed must both be positive, or both zero, not %d and %v", maxTicks, maxOwed)
 	}
-	return l.changeUnless(nil, "SetCatchUp", func(s *settings) { s.mostTicks, s.mostOwed = int64(maxTicks), maxOwed })
+	return l.set("SetCatchUp", nil, func(s *settings) {
+		s.catchUp = gametime.CatchUp{MostTicks: int64(maxTicks), MostOwed: maxOwed}
+	})
 }

@@ -183,3 +183,23 @@ func TestGPUThatBarelyKeepsUp(t *testing.T) {
 	t.Logf("%d of %d runs are worse than a moving average", worse, runs)
 	near(t, "runs that are worse", worse, 0, runs/5) // In those, the line was not trusted yet when a slow spell came.
 }
+
+// A third buffer hides starts that are late by up to most of a refresh. None of them is a slow GPU.
+func TestAQueueWithALongTailIsNotTakenForASlide(t *testing.T) {
+	const runs, frames = 20, 3600
+	var errors []time.Duration
+	for seed := range uint64(runs) {
+		random, r := rand.New(rand.NewPCG(seed, 7)), newRig(t, Config{VSync: true})
+		period := float64(time.Second) / 60
+		for i := range frames {
+			late := 0.08 * random.ExpFloat64()
+			if random.IntN(10) == 0 {
+				late += 0.25 * random.ExpFloat64()
+			}
+			r.at(time.Duration((float64(i) + min(late, 0.95)) * period))
+			errors = append(errors, (r.frame.Delta - time.Duration(period)).Abs())
+		}
+	}
+	slices.Sort(errors)
+	near(t, "p95 of animation error", errors[len(errors)*95/100], 0, 5*us)
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
 const (
@@ -36,7 +37,6 @@ const (
 // at a steady level.
 type RateControl struct {
 	loop   *gameloop.Loop
-	party  *gameloop.Party
 	target float64 // in seconds, as are all below
 
 	shortfall, brief float64 // the averages
@@ -53,7 +53,7 @@ type RateControl struct {
 // NewRateControl returns a control that keeps target of sound in the buffer. That
 // has to cover a block of the card's and the longest frame, with some to spare.
 func NewRateControl(loop *gameloop.Loop, target time.Duration) *RateControl {
-	return &RateControl{loop: loop, party: loop.Party("audiosync"), target: target.Seconds()}
+	return &RateControl{loop: loop, target: target.Seconds()}
 }
 
 // Ratio returns by how much to multiply the samples that tick makes. Call it once in
@@ -94,7 +94,8 @@ func (c *RateControl) reached(tick gameloop.Tick) (speed float64, slow bool) {
 	now := c.loop.Now()
 	gap := (now - c.calledAt).Seconds()
 	c.gaps[c.calls%slowTicks], c.calledAt, c.calls = gap, now, c.calls+1
-	gaps, lock := c.gaps, c.loop.Stats().DisplaySpeed
+	gaps := c.gaps
+	lock, _ := hook.Of(c.loop).Display()
 	slices.Sort(gaps[:])
 	if lasts := tick.Delta.Seconds() / c.loop.Speed(); gaps[0] > lasts && (now-tick.To).Seconds() > lasts && !c.loop.Paused() {
 		// The mean counts the waits for the display too, but not a hitch.
@@ -104,7 +105,7 @@ func (c *RateControl) reached(tick gameloop.Tick) (speed float64, slow bool) {
 		return tick.Delta.Seconds() / c.slowGap, true
 	}
 	c.slowGap = 0
-	return cmp.Or(c.party.Speed()*lock, 1), false // Zero is a single step.
+	return cmp.Or(hook.Of(c.loop).Speed()*lock, 1), false // Zero is a single step.
 }
 
 func within(value, most float64) float64 { return min(max(value, -most), most) }

@@ -56,8 +56,12 @@ type Song struct {
 
 // NewSong returns a Song that steers loop.
 func NewSong(loop *gameloop.Loop) *Song {
-	return &Song{loop: loop, party: loop.Party("audiosync"), line: newLine(), steadyAt: loop.Now() - memory}
+	return &Song{loop: loop, party: loop.Party("a song"), line: newLine(), steadyAt: loop.Now() - memory}
 }
+
+// Close lets game time run free, for good. A Song whose Follow is no longer called lets go by itself,
+// a quarter of a second later.
+func (s *Song) Close() { s.party.Close() }
 
 // Follow takes the player's present position. Call it in every frame, paused or not. The song is
 // taken to play at the loop's speed.
@@ -65,6 +69,7 @@ func NewSong(loop *gameloop.Loop) *Song {
 // One position that is far off is ignored, and a seek is followed at its second. Game time goes back only
 // with a seek. If the song stands still the game waits, and after two seconds runs free.
 func (s *Song) Follow(position time.Duration) {
+	s.party.KeepAlive()
 	now, speed := s.loop.Now(), s.loop.Speed()
 	if s.loop.Paused() {
 		speed = 0
@@ -124,16 +129,27 @@ func (s *Song) allowForStall(speed float64, passed time.Duration) {
 }
 
 func (s *Song) steer(now time.Duration) {
-	if stalled := s.still > longestStep; stalled || !s.playing {
-		if stalled && s.begun && s.still < longestStall {
-			_ = s.loop.SlowMotion(0, longestStep/4) // which ends by itself, should Follow not be called again
-		}
+	stalled := s.still > longestStep
+	if stalled && s.playing {
+		// What has been played is still to be heard, and ticks that are due must run.
+		played := s.position.Seconds() * s.loop.TickRate().Hz()
+		s.party.HoldBefore(int64(max(played, s.loop.Position(now))))
 		s.playing = false
+	}
+	switch {
+	case stalled && s.begun && s.still < longestStall:
+	case s.playing:
+		s.party.ReleaseHold()
+	default:
+		s.party.ReleaseHold()
 		s.party.Unfollow()
 		return
 	}
-	slew := min(usualSlew/min(s.loop.Speed(), 1), mostSlew)
-	target := gameloop.Target{GameTime: s.line.origin + s.played - s.Offset, ClockTime: now, MaxSlew: slew, JumpBeyond: s.slewable, CatchUp: true}
+	speed := s.loop.Speed()
+	target := gameloop.Target{
+		GameTime: s.line.origin + s.played - s.Offset, ClockTime: now, Speed: speed,
+		MaxSlew: min(usualSlew/min(speed, 1), mostSlew), JumpBeyond: s.slewable, CatchUp: true,
+	}
 	if s.sought {
 		target.JumpBeyond = 1
 	}

@@ -186,3 +186,42 @@ func TestNothingAllocates(t *testing.T) {
 		t.Errorf("%v allocations", allocations)
 	}
 }
+
+func TestASongThatIsNoLongerFollowedLetsGo(t *testing.T) {
+	for name, end := range map[string]func(*audiosync.Song){"closed": (*audiosync.Song).Close, "forgotten": func(*audiosync.Song) {}} {
+		r := newRig(t, gameloop.Config{}, 60, 0)
+		play := func(d time.Duration, each func()) {
+			for range r.clock.Run(r.loop, d) {
+				each()
+				for range r.loop.Ticks() {
+				}
+			}
+		}
+		song := audiosync.NewSong(r.loop)
+		play(time.Minute, func() { song.Follow(r.clock.Now()) })
+		end(song)
+		if follows := r.loop.Stats().Follows; (follows == "") != (name == "closed") {
+			t.Errorf("%s: it follows %q", name, follows)
+		}
+		r.loop.Pause()
+		play(10*time.Second, func() {})
+		r.loop.Resume()
+		play(time.Second, func() {})
+		if next := r.loop.NextTick(); next < 3659 || next > 3661 {
+			t.Errorf("%s: a second after a pause, the next tick is %d", name, next)
+		}
+	}
+}
+
+func TestSlowMotionIsRefusedWhileASongStalls(t *testing.T) {
+	r := newRig(t, gameloop.Config{}, 60, 0)
+	song := audiosync.NewSong(r.loop)
+	for range r.clock.Run(r.loop, 2*time.Second) {
+		song.Follow(min(r.clock.Now(), time.Second))
+		for range r.loop.Ticks() {
+		}
+	}
+	if err := r.loop.SlowMotion(0.5, time.Second); err == nil || r.loop.Stats().HeldBy != "a song" {
+		t.Errorf("got %v, and %+v", err, r.loop.Stats())
+	}
+}

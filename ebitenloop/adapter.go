@@ -7,6 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 	"github.com/gameloop-go/gameloop/internal/host"
 )
 
@@ -45,7 +46,7 @@ func newAdapter(ctx context.Context, loop *gameloop.Loop, game Game, config Conf
 	config.Overlay.attach(loop)
 	a := &adapter{
 		screen: screen{game: game, overlay: config.Overlay}, ctx: ctx, loop: loop, game: game, config: config,
-		understudy: host.Understudy{Loop: loop}, idler: idler, window: window, party: loop.Party(party),
+		understudy: host.Understudy{Loop: loop}, idler: idler, window: window, party: loop.Party("a pause"),
 	}
 	a.finish = a.present
 	return a
@@ -78,7 +79,7 @@ func (a *adapter) open(policy gameloop.Background) {
 	a.turns++
 	a.loop.SetVSync(a.window.vsync())
 	if a.turns == openingTurns && !a.stopped() {
-		a.party.TickNow()
+		hook.Of(a.loop).TickNow()
 	}
 	if a.next() {
 		a.play(a.frame, false)

@@ -10,6 +10,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
 const (
@@ -92,7 +93,7 @@ func (s *pollDelay) delay(ctx context.Context, due time.Duration) {
 
 func (s *pollDelay) looks(untilDue time.Duration) bool {
 	s.frames, s.looking = s.frames+1, s.looking+max(untilDue, 0)
-	if s.loop.Stats().Locked {
+	if _, locked := hook.Of(s.loop).Display(); locked {
 		s.looking = 0
 	}
 	return s.frames%lookEvery == 0 || s.looking > 0 && s.looking < longestLook
@@ -103,6 +104,6 @@ func (s *pollDelay) looks(untilDue time.Duration) bool {
 func (s *pollDelay) polled() {
 	if s.occupied && !s.useless && s.asleep.Load() {
 		s.useless = true
-		s.loop.Party(party).InputIsEarly()
+		hook.Of(s.loop).InputIsEarly()
 	}
 }

@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
 // A pollDelay does nothing here, where the main thread is the system's.
 type pollDelay struct{}
 
 func newPollDelay(loop *gameloop.Loop) *pollDelay {
-	loop.Party(party).InputIsEarly()
+	hook.Of(loop).InputIsEarly()
 	return nil
 }
 

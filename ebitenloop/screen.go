@@ -2,9 +2,6 @@ package ebitenloop
 
 import "github.com/hajimehoshi/ebiten/v2"
 
-// party is this package's name on a loop.
-const party = "ebitenloop"
-
 // A screen passes Ebitengine's optional calls on to a game, and adds the overlay.
 type screen struct {
 	game interface {

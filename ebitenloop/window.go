@@ -7,6 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
 // A wait for Ebitengine that is longer than this is time away, where Ebitengine can stop calling.
@@ -42,7 +43,7 @@ type absence struct {
 // leave is called as the game hands a frame back.
 func (a *absence) leave(loop *gameloop.Loop) {
 	if a.opening > 0 {
-		loop.Party(party).Sleep()
+		hook.Of(loop).Sleep()
 		return
 	}
 	a.expected, a.waiting = max(loop.Now(), loop.Due()), true
@@ -52,7 +53,7 @@ func (a *absence) leave(loop *gameloop.Loop) {
 func (a *absence) over(loop *gameloop.Loop, w window) bool {
 	if a.opening > 0 && a.begun {
 		a.opening--
-		loop.Party(party).Wake()
+		hook.Of(loop).Wake()
 	}
 	waited := a.waiting && loop.Now()-a.expected > shortestAbsence
 	a.waiting, a.begun = false, true

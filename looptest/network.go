@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
 // A Network runs several machines, and the links between them, on one virtual time
@@ -194,6 +195,6 @@ func (m *Machine) runFrame() {
 	loop := m.loop
 	if frame, ok := loop.AdvanceTo(m.Now()); ok {
 		m.frame(frame)
-		loop.EndFrame(m.clockAt(max(m.stalled, m.network.now)))
+		hook.Of(loop).EndFrame(m.clockAt(max(m.stalled, m.network.now)))
 	}
 }

@@ -44,8 +44,8 @@ type ClientConfig struct {
 }
 
 // A Client steers a loop so that the input for each tick reaches the server just before
-// the server runs that tick. To leave a server, stop using the Client, and call the loop's
-// Unfollow. Any goroutine may use it.
+// the server runs that tick. To leave a server, call Close. A Client whose Update is no
+// longer called lets go of the loop by itself. Any goroutine may use it.
 type Client struct {
 	loop  *gameloop.Loop
 	party *gameloop.Party
@@ -64,8 +64,9 @@ type Client struct {
 	rate      gameloop.Rate // at which the loop was placed
 	placing   bool          // it has been told to jump to the server's time
 	placed    bool          // and has
-	waiting   bool          // for the server to catch up
-	stalled   bool          // its last frame dropped time
+	closed    bool
+	waiting   bool // for the server to catch up
+	stalled   bool // its last frame dropped time
 	jumps     int64
 	firstTick int64 // since the last jump
 	sentTo    int64 // the first tick that has never had input
@@ -84,7 +85,19 @@ func NewClient(loop *gameloop.Loop, config ClientConfig) (*Client, error) {
 		return nil, fmt.Errorf("netcode: Cushion must be between 0 and %v, not %v", widestCushion, config.Cushion)
 	}
 	now := loop.Now()
-	return &Client{loop: loop, party: loop.Party(partyName), lead: newLead(config.Cushion), reportGap: time.Second / 10, heardAt: now, stampedAt: now}, nil
+	party := loop.Party("a netcode client")
+	party.KeepAlive()
+	return &Client{
+		loop: loop, party: party, lead: newLead(config.Cushion), reportGap: time.Second / 10, heardAt: now, stampedAt: now,
+	}, nil
+}
+
+// Close lets the loop run free, for good. Update then reports that the client is not joined.
+func (c *Client) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.party.Close()
+	c.closed, c.placing, c.placed = true, false, false
 }
 
 // Stamp returns what to send with the input of the ticks that have just run. Send one
@@ -168,6 +181,7 @@ func (c *Client) mismatched(now time.Duration) bool {
 func (c *Client) Update(frame gameloop.Frame) (joined bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.party.KeepAlive()
 	if frame.Jumped && (c.placing || c.placed) {
 		if c.rate != (gameloop.Rate{}) {
 			c.jumps++
@@ -195,7 +209,7 @@ func (c *Client) ticksIn(d time.Duration) float64 { return float64(d) / float64(
 func (c *Client) steer(now time.Duration) {
 	silence, rate := now-c.heardAt, c.loop.TickRate()
 	switch {
-	case !c.lead.up.known() || silence >= lostAfter || c.mismatched(now):
+	case c.closed || !c.lead.up.known() || silence >= lostAfter || c.mismatched(now):
 		c.placed, c.placing, c.waiting = false, false, false
 		c.party.ReleaseHold()
 		c.party.Unfollow()

@@ -167,7 +167,6 @@ func TestNonsenseDoesNoLastingHarm(t *testing.T) {
 func TestRemoteIsSmallAndNothingAllocates(t *testing.T) {
 	m := settledMatch(plainLink)
 	client, playout, buffer := m.rule.(ours), netcode.NewPlayout(m.client), netcode.NewBuffer[int](8)
-	peers := must(netcode.NewPeers(m.server, netcode.PeersConfig{}))
 	m.serverMachine.Drive(nil, nil)
 	m.clientMachine.Drive(nil, nil)
 	m.Run(time.Second)
@@ -191,9 +190,7 @@ func TestRemoteIsSmallAndNothingAllocates(t *testing.T) {
 			predictor.Tick(m.rate.Tick(tick), 1)
 			predictor.Recent(16)
 			predictor.Correct(tick-5, &state)
-			peers.Receive(0, peers.Stamp(0))
-			peers.Confirm(0, tick)
-			_, _ = client.Stats(), peers.Stats(0)
+			client.Stats()
 		}
 	})
 	if size := unsafe.Sizeof(*m.remote); allocations > 0 || size > 176 {
@@ -208,9 +205,26 @@ func TestBadConfigsAreRefused(t *testing.T) {
 		!refused(netcode.NewClient(loop, netcode.ClientConfig{Cushion: time.Minute})) {
 		t.Error("a bad client was made")
 	}
-	for config, loop := range map[netcode.PeersConfig]*gameloop.Loop{{}: nil, {Others: 8}: loop, {Others: -1}: loop, {Window: -1}: loop, {Window: 1001}: loop} {
-		if _, err := netcode.NewPeers(loop, config); err == nil {
-			t.Errorf("%+v was accepted", config)
+}
+
+func TestAClientLetsGoWhenClosedOrForgotten(t *testing.T) {
+	for name, end := range map[string]func(*match){
+		"closed":    func(m *match) { m.rule.(ours).Close() },
+		"forgotten": func(m *match) { m.clientMachine.Drive(m.client, func(gameloop.Frame) {}) },
+	} {
+		m := settledMatch(plainLink)
+		m.server.Pause()
+		m.Run(time.Second)
+		if s := m.client.Stats(); s.HeldBy != "a netcode client" || s.Follows != s.HeldBy {
+			t.Fatalf("a client of a paused server has %+v", s)
+		}
+		end(m)
+		m.Run(300 * ms)
+		if s := m.client.Stats(); s.HeldBy != "" || s.Follows != "" {
+			t.Errorf("%s: %+v", name, s)
+		}
+		if joined := m.rule.update(gameloop.Frame{}); joined != (name == "forgotten") {
+			t.Errorf("%s: called again, it is joined: %v", name, joined)
 		}
 	}
 }

@@ -2,6 +2,8 @@ package netcode
 
 import (
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/estimate"
 )
 
 const (
@@ -35,21 +37,21 @@ type delays struct {
 	anchor time.Duration // the level when it was last steady
 	spread time.Duration // the mean distance of an ordinary sample from the level
 
-	recent window // of samples
-	excess window // of the worst samples, each over the level at its time
-	strays int    // samples in a row on one side of the level; negative if below
+	recent estimate.Window // of samples
+	excess estimate.Window // of the worst samples, each over the level at its time
+	strays int             // samples in a row on one side of the level; negative if below
 
 	steady struct{ since, value time.Duration }
 }
 
 func newDelays() delays {
-	return delays{recent: newWindow(levelSamples, levelMemory), excess: newWindow(tailSamples, tailMemory)}
+	return delays{recent: estimate.NewWindow(levelSamples, levelMemory), excess: estimate.NewWindow(tailSamples, tailMemory)}
 }
 
-func (d *delays) known() bool { return d.recent.len() > 0 }
+func (d *delays) known() bool { return d.recent.Len() > 0 }
 
 // forget drops the level. The tail belongs to the path, and stays.
-func (d *delays) forget() { d.recent.keepLast(0) }
+func (d *delays) forget() { d.recent.KeepLast(0) }
 
 // add takes a sample, and how much longer the worst packet since the last one took.
 func (d *delays) add(now, sample, worse time.Duration) {
@@ -59,12 +61,12 @@ func (d *delays) add(now, sample, worse time.Duration) {
 	if (sample - d.steady.value).Abs() > steadyBand/2 {
 		d.steady.since, d.steady.value = now, sample
 	}
-	d.recent.add(now, sample)
-	d.excess.add(now, sample+worse-d.level)
+	d.recent.Add(now, sample)
+	d.excess.Add(now, sample+worse-d.level)
 	if d.shifted(sample - d.level) {
-		d.recent.keepLast(shiftSamples)
+		d.recent.KeepLast(shiftSamples)
 	}
-	median := d.recent.quantile(0.5)
+	median := d.recent.Quantile(0.5)
 	if now-d.steady.since >= steadyTime {
 		d.anchor = median
 	}
@@ -93,7 +95,7 @@ func (d *delays) shifted(off time.Duration) bool {
 }
 
 // surge returns how far the last sample lies above the last steady level.
-func (d *delays) surge() time.Duration { return d.recent.last() - d.anchor }
+func (d *delays) surge() time.Duration { return d.recent.Last() - d.anchor }
 
 // tail returns the excess over the level that only a share of samples go beyond.
-func (d *delays) tail(share float64) time.Duration { return d.excess.quantile(1 - share) }
+func (d *delays) tail(share float64) time.Duration { return d.excess.Quantile(1 - share) }

@@ -7,7 +7,6 @@
 //   - A [Predictor] runs the client's own player at once, and corrects it from the server's states.
 //   - [Snapshots] runs behind the server, on a [Playout], for drawing the other players.
 //   - A [Buffer] keeps a client's inputs at the server, by tick.
-//   - [Peers] level their ticks with no server, under package rollback.
 //
 // Nothing here allocates once it is made. docs/multiplayer.md goes from a local game to a server.
 package netcode

@@ -3,6 +3,8 @@ package netcode
 import (
 	"cmp"
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/estimate"
 )
 
 const (
@@ -46,7 +48,7 @@ type lead struct {
 
 	up         delays // of inputs: the server's clock at arrival, less ours at sending
 	down       delays // of reports, the other way round
-	trips      window
+	trips      estimate.Window
 	measuredAt time.Duration
 	wait       time.Duration // that inputs should have at the server
 
@@ -54,10 +56,10 @@ type lead struct {
 }
 
 func newLead(cushion time.Duration) lead {
-	return lead{cushion: cushion, up: newDelays(), down: newDelays(), trips: newWindow(levelSamples, levelMemory)}
+	return lead{cushion: cushion, up: newDelays(), down: newDelays(), trips: estimate.NewWindow(levelSamples, levelMemory)}
 }
 
-func (l *lead) roundTrip() time.Duration { return l.trips.quantile(0.5) }
+func (l *lead) roundTrip() time.Duration { return l.trips.Quantile(0.5) }
 
 func (l *lead) forget() {
 	l.up.forget()
@@ -69,11 +71,11 @@ func (l *lead) forget() {
 func (l *lead) measure(now time.Duration, r *Report, newEcho bool) {
 	if newEcho && now-r.Sent < oldestEcho {
 		sample, trip := r.Arrived-r.Sent, max(now-r.Sent-(r.Time-r.Arrived), 0)
-		if off := sample - l.up.level; l.up.known() && off.Abs() > max(trip, l.trips.quantile(1))+newClockBeyond {
+		if off := sample - l.up.level; l.up.known() && off.Abs() > max(trip, l.trips.Quantile(1))+newClockBeyond {
 			l.forget()
 		}
 		l.up.add(now, sample, max(r.ExtraDelay, 0))
-		l.trips.add(now, trip)
+		l.trips.Add(now, trip)
 		l.measuredAt = now
 	}
 	l.down.add(now, now-r.Time, 0)

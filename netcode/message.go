@@ -7,9 +7,6 @@ import (
 	"github.com/gameloop-go/gameloop"
 )
 
-// partyName is shared, so that a new Client or Peers takes the place of the last.
-const partyName = "netcode"
-
 // version is that of a Stamp and a Report. Those of version 1 did not say so.
 const version = 2
 
@@ -64,16 +61,6 @@ func checkTerms(client, server terms) error {
 	return nil
 }
 
-// A PeerStamp goes from one of the [Peers] to another.
-type PeerStamp struct {
-	_ struct{}
-
-	Time      time.Duration // the sender's game time
-	Advantage time.Duration // its game time when the receiver's PeerStamps come, less the Time in them
-	Capacity  float64       // the speed that the sender can keep, or zero for any
-	Heard     bool          // there has been such a PeerStamp
-}
-
 // Stats are figures for an overlay or for metrics.
 type Stats struct {
 	_ struct{}
@@ -82,15 +69,15 @@ type Stats struct {
 	Jitter time.Duration // the usual distance of a packet's delay from the median
 
 	// Silence is the time since the last message, by which a game can tell a lost connection.
-	// A Client's also grows while reports come but its stamps do not reach the server. The
+	// It also grows while reports come but its stamps do not reach the server. The
 	// other figures stand still in a silence.
 	Silence time.Duration
 
-	// Lead is how far the loop runs ahead of the server or the peer, if the way there
+	// Lead is how far the loop runs ahead of the server, if the way there
 	// takes as long as the way back.
 	Lead time.Duration
 
-	// For a Client, LateShare is the share of the server's ticks, from 0 to 1, that lacked its input
+	// LateShare is the share of the server's ticks, from 0 to 1, that lacked its input
 	// in about the last ten seconds, and Jumps counts its loop's jumps since it first joined.
 	LateShare float64
 	Jumps     int64
@@ -105,11 +92,6 @@ func plausible(times ...time.Duration) bool {
 		}
 	}
 	return true
-}
-
-// gameTime returns the position of a loop as a time.
-func gameTime(loop *gameloop.Loop, at time.Duration) time.Duration {
-	return ticksToTime(loop.Position(at), loop.TickRate())
 }
 
 func ticksToTime(ticks float64, rate gameloop.Rate) time.Duration {

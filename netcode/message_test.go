@@ -63,12 +63,8 @@ func TestRemoteTakesAnOlderStampOnlyAfterASecond(t *testing.T) {
 	}
 }
 
-func TestPeersAndPlayoutIgnoreImpossibleTimes(t *testing.T) {
+func TestPlayoutIgnoresImpossibleTimes(t *testing.T) {
 	loop, _ := idleLoop()
-	peers := must(netcode.NewPeers(loop, netcode.PeersConfig{}))
-	if peers.Receive(0, netcode.PeerStamp{Time: math.MinInt64}); peers.Stamp(0).Heard {
-		t.Error("the peers took a stamp")
-	}
 	playout := netcode.NewPlayout(loop)
 	for _, tick := range []int64{-1, math.MaxInt64} {
 		if playout.Receive(tick); playout.Position() != 0 {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/estimate"
+	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
 const (
@@ -34,8 +36,7 @@ const (
 // two snapshots. Its delay adapts to how evenly they come. Any goroutine may use it.
 // [Snapshots] is one that keeps the snapshots too.
 type Playout struct {
-	loop  *gameloop.Loop
-	party *gameloop.Party
+	loop *gameloop.Loop
 
 	mu     sync.Mutex
 	starts int // zero before the first snapshot
@@ -50,9 +51,9 @@ type Playout struct {
 		cameAt, covers time.Duration
 		skipped        bool // so the rest of it may skip too
 	}
-	delays    delays // of bunches: the clock at arrival, less taken
-	gaps      window // between snapshots
-	bunchGaps window
+	delays    delays          // of bunches: the clock at arrival, less taken
+	gaps      estimate.Window // between snapshots
+	bunchGaps estimate.Window
 
 	misplaced struct {
 		count int
@@ -64,8 +65,8 @@ type Playout struct {
 // NewPlayout returns a playout that uses the clock, tick rate and speed of loop, and never steers it.
 func NewPlayout(loop *gameloop.Loop) *Playout {
 	return &Playout{
-		loop: loop, party: loop.Party(partyName), speed: 1,
-		delays: newDelays(), gaps: newWindow(levelSamples, levelMemory), bunchGaps: newWindow(bunchSamples, levelMemory),
+		loop: loop, speed: 1,
+		delays: newDelays(), gaps: estimate.NewWindow(levelSamples, levelMemory), bunchGaps: estimate.NewWindow(bunchSamples, levelMemory),
 	}
 }
 
@@ -81,7 +82,7 @@ func (p *Playout) receive(tick int64) {
 	if tick < 0 || !plausible(rate.Tick(tick).Time) {
 		return
 	}
-	p.speed = cmp.Or(p.party.Speed(), p.speed) // A loop that stands still says nothing of the server's pace.
+	p.speed = cmp.Or(hook.Of(p.loop).Speed(), p.speed) // A loop that stands still says nothing of the server's pace.
 	p.period = float64(time.Second) / rate.Hz() / p.speed
 	switch gap := p.duration(float64(tick - p.newest)); {
 	case p.starts == 0:
@@ -111,11 +112,11 @@ func (p *Playout) measure(now, gap time.Duration) {
 	b := &p.bunch
 	if float64(now-b.cameAt) >= bunchedWithin*float64(gap) && b.covers > 0 {
 		// The snapshot before had to last through the bunch, and through any that were lost.
-		p.bunchGaps.add(now, b.covers)
-		p.delays.add(now, b.cameAt-p.taken, max(b.covers-p.bunchGaps.quantile(0.5), 0))
+		p.bunchGaps.Add(now, b.covers)
+		p.delays.add(now, b.cameAt-p.taken, max(b.covers-p.bunchGaps.Quantile(0.5), 0))
 		b.covers, b.skipped = 0, false
 	}
-	p.gaps.add(now, gap)
+	p.gaps.Add(now, gap)
 	b.cameAt, b.covers, p.taken = now, b.covers+gap, p.taken+gap
 }
 
@@ -133,9 +134,9 @@ func (p *Playout) restarted(now time.Duration, tick int64) bool {
 
 // plan sets the course until the next snapshot.
 func (p *Playout) plan(now time.Duration) {
-	gap := float64(p.gaps.quantile(0.5))
+	gap := float64(p.gaps.Quantile(0.5))
 	reserve := min(max(float64(p.delays.tail(starvedShare))+gap/8, leastReserve*gap), mostReserve*gap)
-	end, delay := float64(p.newest+1), max(gap, float64(p.bunchGaps.quantile(0.5)))+reserve
+	end, delay := float64(p.newest+1), max(gap, float64(p.bunchGaps.Quantile(0.5)))+reserve
 	wanted := end + (float64(now-p.taken-p.delays.level)-delay)/p.period
 
 	position := p.course.position(now)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
 const (
@@ -20,8 +21,7 @@ const (
 // A Remote is a server's record of one [Client]. It only measures, so nothing that a
 // client sends can affect the server's loop. Any goroutine may use it.
 type Remote struct {
-	loop  *gameloop.Loop
-	party *gameloop.Party
+	loop *gameloop.Loop
 
 	mu      sync.Mutex
 	heard   bool
@@ -33,7 +33,7 @@ type Remote struct {
 
 // NewRemote returns the record of a new client of the server's loop.
 func NewRemote(loop *gameloop.Loop) *Remote {
-	return &Remote{loop: loop, party: loop.Party(partyName), worst: math.MinInt64}
+	return &Remote{loop: loop, worst: math.MinInt64}
 }
 
 // Receive takes a client's stamp. Call it as the packet arrives, not in the next tick:
@@ -62,7 +62,7 @@ func (r *Remote) Report() Report {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.late.count(r.loop)
-	now, speed, delay := r.loop.Now(), r.party.Speed(), r.arrived-r.newest.Sent
+	now, speed, delay := r.loop.Now(), hook.Of(r.loop).Speed(), r.arrived-r.newest.Sent
 	report := Report{
 		Version: version, TickRate: r.loop.TickRate().Hz(), Time: now, Position: r.loop.Position(now), Speed: speed, Paused: speed == 0,
 		Heard: r.heard && r.newest.Version == version, Sent: r.newest.Sent, Arrived: r.arrived,

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 	"github.com/gameloop-go/gameloop/looptest"
 )
 
@@ -143,7 +144,7 @@ func TestAClientGoesAtTheServersSpeed(t *testing.T) {
 				t.Errorf("at %v: %d late, %d jumps", speeds, s.late, s.jumps)
 			}
 			m.client.Unfollow()
-			if m.client.AdvanceTo(m.client.Due()); m.client.Party("a test").Speed() != speeds[1] {
+			if m.client.AdvanceTo(m.client.Due()); hook.Of(m.client).Speed() != speeds[1] {
 				t.Errorf("at %v: the client's loop keeps the server's speed", speeds)
 			}
 		}

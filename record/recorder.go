@@ -11,6 +11,7 @@ import (
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/internal/hitch"
+	"github.com/gameloop-go/gameloop/internal/hook"
 	"github.com/gameloop-go/gameloop/internal/recording"
 )
 
@@ -156,7 +157,7 @@ func (r *Recorder) addLast() {
 	if r.closed, r.next.Last = true, true; r.watch != nil {
 		r.next.Findings = r.watch.Stop()
 	}
-	if timing, begun := r.loop.TimingSoFar(); begun {
+	if timing, begun := hook.Of(r.loop).TimingSoFar(); begun {
 		r.endPhase(timing.WaitTime)
 		timing.RealDelta, timing.WaitTime, timing.PresentTime = timing.RealDelta-timing.WaitTime, 0, 0
 		r.add(timing)
@@ -244,8 +245,8 @@ func (r *Recorder) Close() error {
 		return nil
 	}
 	r.finish.Do(func() {
-		r.detach()
 		r.addLast()
+		r.detach()
 		r.signal()
 		<-r.done
 		if r.file != nil {

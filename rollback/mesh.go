@@ -3,7 +3,7 @@ package rollback
 import (
 	"time"
 
-	"github.com/gameloop-go/gameloop/netcode"
+	"github.com/gameloop-go/gameloop/rollback/internal/peerclock"
 )
 
 // A mesh is the protocol between peers, each of which talks to every other. It reads no clock.
@@ -60,7 +60,7 @@ func (m *mesh[I]) knownOf(peer int) int64 {
 }
 
 // receive takes a peer's packet, and returns its stamp if it has one to use.
-func (m *mesh[I]) receive(from int, data []byte) (stamp netcode.PeerStamp, stamped, ok bool) {
+func (m *mesh[I]) receive(from int, data []byte) (stamp peerclock.Stamp, stamped, ok bool) {
 	peer := &m.peers[from]
 	body, ok := peer.open(data)
 	if body == nil {
@@ -136,7 +136,7 @@ func (m *mesh[I]) dropSilent(timeout time.Duration) {
 }
 
 // write returns the packet for a peer.
-func (m *mesh[I]) write(data []byte, to int, stamp netcode.PeerStamp) []byte {
+func (m *mesh[I]) write(data []byte, to int, stamp peerclock.Stamp) []byte {
 	peer, p := &m.peers[to], packet{gone: m.gone, stamp: stamp}
 	if peer.asking = false; m.gone.has(to) || m.gone.has(m.me) {
 		p.gone = 1 << m.me // For one that has been dropped, it is this machine that leaves.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/gameloop-go/gameloop/netcode"
+	"github.com/gameloop-go/gameloop/rollback/internal/peerclock"
 )
 
 // lastTick keeps sums of ticks from wrapping.
@@ -15,7 +15,7 @@ const lastTick = 1 << 40
 // other has not acknowledged, so any that arrives makes up for those that did not.
 type packet struct {
 	gone  set // the peers that the sender no longer hears; itself, if it is leaving
-	stamp netcode.PeerStamp
+	stamp peerclock.Stamp
 
 	// To a peer, the first tick of each player that the sender lacks. To a spectator, one more than the
 	// first that the player is not in, or zero.
@@ -75,7 +75,7 @@ func appendNumbers(data []byte, numbers ...int64) []byte {
 func parsePacket(data []byte, players int) (p packet, ok bool) {
 	r := reader{data: data}
 	flags := r.byte()
-	p.gone, p.stamp = set(r.byte()), netcode.PeerStamp{Time: r.microseconds(), Advantage: r.microseconds(), Heard: flags&heardFlag != 0}
+	p.gone, p.stamp = set(r.byte()), peerclock.Stamp{Time: r.microseconds(), Advantage: r.microseconds(), Heard: flags&heardFlag != 0}
 	for player := range players {
 		p.ticks[player] = r.tick()
 	}

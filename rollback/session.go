@@ -8,17 +8,15 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
-	"github.com/gameloop-go/gameloop/netcode"
+	"github.com/gameloop-go/gameloop/rollback/internal/peerclock"
 )
-
-const partyName = "rollback"
 
 // A Session is one machine's part in a match. Any goroutine may call Receive, Stats and SetDelay.
 // The one that drives the loop calls the rest, and only that one calls the game and the callbacks.
 type Session[I, S any] struct {
 	loop    *gameloop.Loop
 	party   *gameloop.Party
-	clock   *netcode.Peers
+	clock   *peerclock.Clock
 	config  Config[I, S]
 	history history[I, S]
 
@@ -32,12 +30,13 @@ type Session[I, S any] struct {
 	events   []Event
 	err      error
 
-	mu    sync.Mutex
-	mesh  mesh[I]
-	local local[I]
-	auto  bool // the delay
-	seats []seat
-	stats Stats
+	mu     sync.Mutex
+	mesh   mesh[I]
+	local  local[I]
+	auto   bool  // the delay
+	stopAt int64 // the first tick that may not run, whatever input comes
+	seats  []seat
+	stats  Stats
 }
 
 // New begins a match, with the game in its first state. It moves the loop to tick 0, and holds it
@@ -53,17 +52,15 @@ func New[I, S any](loop *gameloop.Loop, game gameloop.Simulation[Inputs[I], S], 
 	if err := loop.SeekTick(0); err != nil {
 		return nil, err
 	}
-	loop.Unfollow() // of the match before
 	s := &Session[I, S]{
-		loop: loop, party: loop.Party(partyName), config: config, sentAt: loop.Now() - time.Hour,
+		loop: loop, party: loop.Party("a rollback session"), config: config, sentAt: loop.Now() - time.Hour,
 		// A rollback needs one window of states. The rest are for a desync, which takes a while to be seen.
 		history: newHistory(game, loop.TickRate(), config.Players, 3*config.Window+2*max(config.Delay, 4)+2),
 		mesh:    mesh[I]{inputs: inputs, owners: config.Owners, me: config.Peer},
 	}
+	s.party.KeepAlive()
 	s.party.HoldBefore(0)
-	if config.peers() > 1 {
-		s.clock, _ = netcode.NewPeers(loop, netcode.PeersConfig{Others: config.peers() - 1, Window: config.Window}) // Both are in range.
-	}
+	s.clock = peerclock.New(loop, s.party, config.peers(), config.Peer)
 	terms := newTerms(&config, loop.TickRate(), inputs.codec.Layout(), game.Checksum())
 	for i := range config.peers() {
 		s.mesh.peers = append(s.mesh.peers, peer{link: newLink(&terms, config.Peer, i), inquiry: inquiry{differs: never}})
@@ -82,20 +79,12 @@ func New[I, S any](loop *gameloop.Loop, game gameloop.Simulation[Inputs[I], S], 
 	return s, nil
 }
 
-// other returns the number that the clock has for a peer.
-func (s *Session[I, S]) other(peer int) int {
-	if peer > s.config.Peer {
-		return peer - 1
-	}
-	return peer
-}
-
 // Receive takes a packet from a peer or a spectator, and does not keep it. Call it as the packet arrives,
 // as that moment keeps the clocks level. One that is damaged, foreign or too large is counted in [Stats].
 func (s *Session[I, S]) Receive(from int, packet []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var stamp netcode.PeerStamp
+	var stamp peerclock.Stamp
 	var stamped, ok bool
 	switch seat := from - len(s.mesh.peers); {
 	case seat >= 0 && seat < len(s.seats):
@@ -105,25 +94,42 @@ func (s *Session[I, S]) Receive(from int, packet []byte) {
 		s.moveHold()
 	}
 	if stamped {
-		s.clock.Receive(s.other(from), stamp)
+		s.clock.Receive(from, stamp)
 	}
 	if !ok {
 		s.stats.Refused++
 	}
 }
 
+// moveHold holds the loop at the end of the window.
 func (s *Session[I, S]) moveHold() {
+	known := never - int64(s.config.Window)
 	for peer := range s.mesh.peers {
-		if peer != s.config.Peer && !s.mesh.gone.has(s.config.Peer) {
-			s.clock.Confirm(s.other(peer), s.mesh.knownOf(peer))
+		if peer != s.config.Peer {
+			known = min(known, s.mesh.knownOf(peer))
+			s.clock.SetAbsent(peer, s.mesh.left.has(peer))
 		}
 	}
+	s.party.HoldBefore(min(known+int64(s.config.Window), s.stopAt))
+}
+
+// keepLoop tells the loop that the session is still called. If it had not been for a while, the loop has run
+// free, and goes back to the next tick of the match, unless the game itself has moved it since.
+func keepLoop(loop *gameloop.Loop, party *gameloop.Party, at, next int64, sought bool) (moved bool) {
+	if !party.KeepAlive() || at == next || sought {
+		return false
+	}
+	return loop.SeekTick(next) == nil
 }
 
 // Update corrects the game for the input that has come, and keeps the match alive. Call it in every frame,
-// before the ticks, also while the loop is held or paused. An error ends the match: it names what
-// a peer disagrees on, or is a [*DesyncError].
+// before the ticks, also while the loop is held or paused. An error ends the match and frees the loop: it names
+// what a peer disagrees on, or is a [*DesyncError].
 func (s *Session[I, S]) Update(frame gameloop.Frame) error {
+	if s.err == nil {
+		keepLoop(s.loop, s.party, s.loop.NextTick(), s.history.next, frame.Sought)
+		s.fail(s.checkTick(s.loop.NextTick(), s.history.rate.Period()))
+	}
 	if s.err == nil {
 		s.fail(s.settle())
 	}
@@ -149,25 +155,36 @@ func (s *Session[I, S]) Update(frame gameloop.Frame) error {
 // Tick runs a tick of the loop, with one input for each local player, in their order.
 func (s *Session[I, S]) Tick(tick gameloop.Tick, local ...I) error {
 	switch {
-	case s.err != nil:
+	case s.err != nil, keepLoop(s.loop, s.party, tick.Index, s.history.next, false):
 	case len(local) != len(s.local.players):
 		s.fail(fmt.Errorf("rollback: Tick needs an input for each of %d local players, not %d", len(s.local.players), len(local)))
-	case tick.Index != s.history.next || tick.Delta != s.history.rate.Period():
-		s.fail(fmt.Errorf("rollback: tick %d at a rate of %v was expected; pass on every tick, and neither seek nor change the rate in a match", s.history.next, s.history.rate))
 	default:
-		s.fail(s.tick(tick.Index, local))
+		s.fail(s.tick(tick, local))
 	}
 	return s.err
 }
 
-func (s *Session[I, S]) tick(index int64, local []I) error {
+func (s *Session[I, S]) checkTick(index int64, delta time.Duration) error {
+	if index == s.history.next && delta == s.history.rate.Period() {
+		return nil
+	}
+	return fmt.Errorf(
+		"rollback: tick %d at a rate of %v was expected; pass on every tick, and neither seek nor change the rate in a match",
+		s.history.next, s.history.rate)
+}
+
+func (s *Session[I, S]) tick(tick gameloop.Tick, local []I) error {
+	index := tick.Index
+	if err := s.checkTick(index, tick.Delta); err != nil {
+		return err
+	}
 	if err := s.settle(); err != nil {
 		return err
 	}
 	s.mu.Lock()
 	err := s.local.add(&s.mesh.inputs, index, local)
 	if index >= s.mesh.ledger.confirmed+int64(s.config.Window) {
-		err = errors.New("the loop ran past the session's hold; do not call Unfollow in a match")
+		err = errors.New("the loop ran past the session's hold; call Update in every frame")
 	}
 	s.write() // first, so that the input does not wait for the tick
 	s.mu.Unlock()
@@ -181,11 +198,12 @@ func (s *Session[I, S]) tick(index int64, local []I) error {
 	return s.settle()
 }
 
-// fail ends the match with the first error.
+// fail ends the match with the first error, and lets the loop run free.
 func (s *Session[I, S]) fail(err error) {
 	if s.err == nil && err != nil {
 		s.err = err
-		s.party.HoldBefore(s.history.next)
+		s.party.Close()
+		s.clock.Close()
 	}
 }
 
@@ -262,11 +280,7 @@ func (s *Session[I, S]) Leave() {
 	for range copies {
 		s.write()
 	}
-	for other := range len(s.mesh.peers) - 1 {
-		s.clock.Confirm(other, never)
-	}
 	s.mu.Unlock()
 	s.outgoing.flush(s.config.Send)
-	s.err = cmp.Or(s.err, ErrLeft)
-	s.party.ReleaseHold()
+	s.fail(ErrLeft)
 }

@@ -527,3 +527,36 @@ func TestAPredictionThatCannotBeSentIsAnError(t *testing.T) {
 	s := must(New(loop, idle[string, int]{}, Config[string, int]{Send: func(int, []byte) {}, Predict: func(string) string { return strings.Repeat("x", 200) }}))
 	wantError(t, s.Tick(gameloop.Hz(60).Tick(0), ""), "the prediction for tick 0")
 }
+
+func TestAFailedMatchLetsTheLoopPlayOn(t *testing.T) {
+	m := (&match{adjust: func(peer int, _ *Config[Buttons, state], _ *looptest.MachineConfig, x *member) {
+		x.faultAt = int64(300 * peer)
+	}}).start()
+	m.Run(10 * time.Second)
+	x := m.members[0]
+	wantError(t, x.err, "tick 300")
+	must(0, x.loop.Restart(0))
+	m.Run(10 * time.Second)
+	if next := x.loop.NextTick(); next < 598 {
+		t.Errorf("alone, it stopped at tick %d", next)
+	}
+}
+
+func TestASessionThatIsNotCalledForAWhileLetsGoAndThenGoesOn(t *testing.T) {
+	m := new(match).start()
+	m.Run(time.Second)
+	x := m.members[0]
+	x.machine.Drive(x.loop, func(gameloop.Frame) {
+		for range x.loop.Ticks() {
+		}
+	})
+	m.Run(2 * time.Second)
+	if s := x.loop.Stats(); s.HeldBy != "" || s.Follows != "" || x.loop.NextTick() < 150 {
+		t.Errorf("it still steers: %+v", s)
+	}
+	x.machine.Drive(x.loop, x.play)
+	m.Run(2 * time.Second)
+	if x.err != nil || len(x.rows) < 150 || x.hashes[150] != m.members[1].hashes[150] {
+		t.Errorf("it confirmed %d ticks, with %v", len(x.rows), x.err)
+	}
+}

@@ -60,12 +60,12 @@ func NewSpectator[I, S any](loop *gameloop.Loop, game gameloop.Simulation[Inputs
 	if err := loop.SeekTick(0); err != nil {
 		return nil, err
 	}
-	loop.Unfollow() // of the match before
 	terms := newTerms(&config, loop.TickRate(), inputs.codec.Layout(), game.Checksum())
 	s := &Spectator[I, S]{
-		loop: loop, party: loop.Party(partyName), playout: netcode.NewPlayout(loop), config: config, inputs: inputs,
+		loop: loop, party: loop.Party("a spectator"), playout: netcode.NewPlayout(loop), config: config, inputs: inputs,
 		history: newHistory(game, loop.TickRate(), config.Players, 1), link: newLink(&terms, aSpectator, config.Peer), sentAt: loop.Now() - time.Hour,
 	}
+	s.party.KeepAlive()
 	s.party.HoldBefore(0)
 	return s, nil
 }
@@ -101,11 +101,13 @@ func (s *Spectator[I, S]) Receive(packet []byte) (ok bool) {
 }
 
 // Update keeps the loop just behind the input that has come. Call it in every frame, before the ticks.
-// An error ends the watching.
+// An error ends the watching, and frees the loop.
 func (s *Spectator[I, S]) Update(frame gameloop.Frame) error {
+	defer s.letGoIfEnded()
 	if s.err != nil {
 		return s.err
 	}
+	keepLoop(s.loop, s.party, s.loop.NextTick(), s.history.next, frame.Sought)
 	if s.err = s.load(); s.err != nil {
 		return s.err
 	}
@@ -137,6 +139,12 @@ func (s *Spectator[I, S]) Update(frame gameloop.Frame) error {
 		_ = s.party.Follow(gameloop.Target{GameTime: max(behind, 0), ClockTime: s.loop.Now(), JumpBeyond: time.Second}) // The loop's Err has any refusal.
 	}
 	return s.err
+}
+
+func (s *Spectator[I, S]) letGoIfEnded() {
+	if s.err != nil {
+		s.party.Close()
+	}
 }
 
 func (s *Spectator[I, S]) tell(event Event) {
@@ -185,6 +193,7 @@ func (s *Spectator[I, S]) write(gone set) {
 // Tick runs the game up to the end of a tick of the loop. After the loop has jumped, that may take many
 // of the game's ticks, or none.
 func (s *Spectator[I, S]) Tick(tick gameloop.Tick) error {
+	defer s.letGoIfEnded()
 	for h := &s.history; s.err == nil && h.next <= tick.Index && s.fetch(); {
 		index := h.next
 		h.run(index)
@@ -237,6 +246,5 @@ func (s *Spectator[I, S]) Leave() {
 	s.mu.Unlock()
 	s.outgoing.flush(s.config.Send)
 	s.err = cmp.Or(s.err, ErrLeft)
-	s.party.Unfollow()
-	s.party.ReleaseHold()
+	s.party.Close()
 }

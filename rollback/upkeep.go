@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
-	"github.com/gameloop-go/gameloop/netcode"
+	"github.com/gameloop-go/gameloop/rollback/internal/peerclock"
 )
 
 // This file has what a Session does in each frame beside running the game, all under its lock.
@@ -27,11 +27,11 @@ func (s *Session[I, S]) watchPeers(passed time.Duration) {
 		ready = ready && m.peers[i].ready()
 	}
 	m.dropSilent(s.config.Timeout)
-	s.moveHold()
 	if ready && !s.started && s.err == nil {
 		s.started, s.events = true, append(s.events, Event{Kind: Started, Peer: m.me})
-		s.party.ReleaseHold()
+		s.stopAt = never
 	}
+	s.moveHold()
 	for i := range m.peers {
 		if m.left.has(i) && !s.told.has(i) {
 			s.told, s.events = s.told|1<<i, append(s.events, Event{Kind: Left, Peer: i, Tick: m.endOf(i)})
@@ -47,7 +47,7 @@ func (s *Session[I, S]) keepStats(frame gameloop.Frame) {
 	stats.RTT, stats.Spectators = 0, 0
 	for peer := range s.mesh.peers {
 		if s.mesh.present(peer) {
-			stats.RTT = max(stats.RTT, s.clock.Stats(s.other(peer)).RTT)
+			stats.RTT = max(stats.RTT, s.clock.RoundTrip(peer))
 		}
 	}
 	for i := range s.seats {
@@ -87,7 +87,8 @@ func (s *Session[I, S]) inquire(passed time.Duration) error {
 		if !q.open() {
 			continue
 		}
-		s.party.HoldBefore(s.history.next)
+		s.stopAt = s.history.next
+		s.moveHold()
 		if q.stalled += min(passed, longestFrame); q.found() && q.ours.data == nil {
 			q.ours = newUpload(q.differs, s.history.stateBefore(q.differs))
 		}
@@ -127,11 +128,11 @@ func (s *Session[I, S]) write() {
 	s.sentAt, s.tally.bytes = s.loop.Now(), s.tally.bytes+len(out.data)-before
 }
 
-func (s *Session[I, S]) stamp(to int) netcode.PeerStamp {
+func (s *Session[I, S]) stamp(to int) peerclock.Stamp {
 	if s.mesh.gone.has(s.mesh.me) {
-		return netcode.PeerStamp{} // The loop may be in another match by now.
+		return peerclock.Stamp{} // The loop may be in another match by now.
 	}
-	return s.clock.Stamp(s.other(to))
+	return s.clock.Stamp(to)
 }
 
 // An outbox keeps packets until the lock is let go, as Send may call another session's Receive.

@@ -1,22 +1,16 @@
 package scheduler
 
 import (
-	"time"
-
 	"github.com/gameloop-go/gameloop/internal/stack"
 )
 
-// A relay runs what might block: posted functions, slow rooms, and rooms that a blocked
-// one has held up. Each runner starts the next before it attends to its own room. The
+// A relay runs what is expected to block, so that no worker does: posted functions and
+// slow rooms. Each runner starts the next before it attends to its own room. The
 // next gets a CPU when the first blocks or ends, or if one is idle, so there are always
 // as many goroutines as the blocking needs and hardly more.
 type relay struct {
 	queue   []*Room // each is claimed
 	waiting bool    // a runner has been started, and has not yet looked at the queue
-
-	// Rooms that were due by helpTo are taken from the wheel too, while no worker is free.
-	helping bool
-	helpTo  time.Duration
 }
 
 // enqueue hands over a room that the caller has claimed. The caller holds mu.
@@ -36,20 +30,10 @@ func (s *Scheduler) runLeg() {
 	label := stack.NewLabel()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for s.relay.helping && len(s.relay.queue) == 0 {
-		var one [1]entry
-		s.relay.helping = s.crew.allBusy() && s.wheel.take(one[:], s.relay.helpTo) > 0
-		if s.relay.helping {
-			s.park(one[0].room, one[0].due)
-		}
-	}
 	s.relay.waiting = false
-	if len(s.relay.queue) == 0 {
-		return
-	}
 	room := s.relay.queue[0]
 	s.relay.queue[0], s.relay.queue = nil, s.relay.queue[1:]
-	if s.relay.helping || len(s.relay.queue) > 0 {
+	if len(s.relay.queue) > 0 {
 		s.startRunner()
 	}
 	s.attend(room, label)

@@ -7,12 +7,11 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
 // mostPosted bounds the functions that wait for one room.
 const mostPosted = 1024
-
-const partyName = "scheduler"
 
 // The bits of Room.state. A worker takes a plain room from 0 to running and back, and
 // every other change is made under Scheduler.mu. Whoever sets running has the room to
@@ -137,7 +136,7 @@ func (r *Room) Sleep() {
 	r.scheduler.mu.Lock()
 	defer r.scheduler.mu.Unlock()
 	if r.state.Or(asleep)&removed == 0 {
-		r.loop.Party(partyName).Sleep()
+		hook.Of(r.loop).Sleep()
 	}
 }
 
@@ -149,7 +148,7 @@ func (r *Room) Wake() {
 	if !r.is(asleep) || r.is(removed) {
 		return
 	}
-	r.loop.Party(partyName).Wake()
+	hook.Of(r.loop).Wake()
 	if r.state.And(^asleep); r.parked {
 		r.parked = false
 		s.file(entry{r, r.loop.Due()}, s.clock.Now())

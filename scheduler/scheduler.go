@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
 const (
@@ -56,8 +57,8 @@ var (
 type Config struct {
 	_ struct{}
 
-	// Workers is how many rooms may run at once, apart from slow or blocked ones
-	// and those that they have held up. The default is GOMAXPROCS.
+	// Workers is how many rooms run at once, apart from slow or blocked ones. While rooms are
+	// late, any idle CPU helps too. The default is GOMAXPROCS.
 	Workers int
 
 	// Clock must show the same time as every room's. The default is the system
@@ -96,7 +97,6 @@ type Scheduler struct {
 	crew     crew
 	relay    relay
 	watchdog watchdog
-	lookout  lookout
 	progress time.Duration // when a frame last ended
 	unsaved  map[*Room]error
 	saves    map[*Room]time.Duration // under way, and since when
@@ -171,6 +171,7 @@ func (s *Scheduler) Add(name string, loop *gameloop.Loop, frame func(gameloop.Fr
 		room.state.Store(running)
 	}
 	s.rooms[loop] = room
+	hook.Of(loop).SetInRoom(true)
 	s.file(entry{room, s.wheel.spread(room.period, now)}, now)
 	return room, nil
 }
@@ -201,8 +202,9 @@ func (s *Scheduler) Run(ctx context.Context) error {
 	s.started, s.progress = true, s.clock.Now()
 	s.crew.start(ctx)
 	s.watchdog.start(func() { s.check(ctx) })
-	for range s.config.Workers {
-		s.crew.workers = append(s.crew.workers, s.startWorker(ctx))
+	s.crew.workers = make([]*worker, s.config.Workers)
+	for place := range s.crew.workers {
+		s.startWorker(ctx, s.crew.hire(place))
 	}
 	s.mu.Unlock()
 

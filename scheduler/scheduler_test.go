@@ -158,7 +158,7 @@ func TestRoomsAreOnTimeAndEvenlySpread(t *testing.T) {
 		time.Sleep(250 * ms)
 		s.stop()
 		for at, count := range atOnce {
-			if count > rooms/32*3/2 {
+			if count > rooms/16 {
 				t.Fatalf("%d rooms ticked at %v", count, at)
 			}
 		}

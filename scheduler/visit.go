@@ -4,6 +4,8 @@ import (
 	"errors"
 	"runtime/debug"
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
 var errGoexit = errors.New("the frame called runtime.Goexit")
@@ -64,7 +66,7 @@ func (r *Room) advance(due time.Duration, now *time.Duration) (next time.Duratio
 	}
 	err = r.frame(frame)
 	*now = r.loop.Now()
-	return r.loop.EndFrame(*now - backdated), err
+	return hook.Of(r.loop).EndFrame(*now - backdated), err
 }
 
 // inPhase backdates a frame from which the loop will count its deadlines: the
@@ -163,7 +165,7 @@ func (s *Scheduler) remove(r *Room, err error) {
 func (s *Scheduler) finish(r *Room) {
 	delete(s.watchdog.away, r)
 	if r.is(asleep) {
-		r.loop.Party(partyName).Wake() // for whoever drives it next
+		hook.Of(r.loop).Wake() // for whoever drives it next
 	}
 	if _, unsaved := s.unsaved[r]; unsaved && r.err != nil {
 		s.unsaved[r] = r.err
@@ -177,6 +179,7 @@ func (s *Scheduler) finish(r *Room) {
 	if r.successor != nil {
 		s.release(r.successor, nil)
 	} else {
+		hook.Of(r.loop).SetInRoom(false)
 		delete(s.rooms, r.loop)
 	}
 }

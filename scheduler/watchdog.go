@@ -3,18 +3,14 @@ package scheduler
 import (
 	"context"
 	"fmt"
-	"runtime/metrics"
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/stack"
 )
 
 const (
-	// A worker that has been at one batch for this long is relieved of it.
+	// A worker is relieved once it has been at one batch for this long, or rooms are half as late.
 	checkEvery = 2 * time.Millisecond
-
-	// probation is how many quick frames a slow room needs to rejoin the rest.
-	probation = 32
 
 	// Lateness is reported once it has outlasted a hiccup of the machine.
 	behindAfter = 250 * time.Millisecond
@@ -30,7 +26,6 @@ type watchdog struct {
 
 	behind   bool
 	reportAt time.Duration // if it is still behind then
-	running  [1]metrics.Sample
 }
 
 // An absence says since when a room has been running, and on which goroutine.
@@ -41,7 +36,6 @@ type absence struct {
 
 func (w *watchdog) start(check func()) {
 	w.timer, w.armed, w.reportAt = time.AfterFunc(checkEvery, check), true, gone
-	w.running[0].Name = "/sched/goroutines/running:goroutines"
 }
 
 func (w *watchdog) arm() {
@@ -56,12 +50,6 @@ func (w *watchdog) leave(r *Room, a absence) {
 	w.arm()
 }
 
-// runningGoroutines counts those that are on a CPU, the caller included.
-func (w *watchdog) runningGoroutines() int {
-	metrics.Read(w.running[:])
-	return int(w.running[0].Value.Uint64())
-}
-
 func (s *Scheduler) check(ctx context.Context) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -71,18 +59,15 @@ func (s *Scheduler) check(ctx context.Context) {
 	now := s.clock.Now()
 	s.watchdog.armed = false
 
-	// If every worker is in a batch, and yet they are not all on a CPU, one is blocked.
 	late := s.wheel.waiting(now-checkEvery/2, 1) > 0
-	if late && s.crew.allBusy() && s.watchdog.runningGoroutines() <= len(s.crew.workers) {
-		s.relay.helping, s.relay.helpTo = true, now
-		s.startRunner()
+	if late {
+		s.crew.idle.Signal()
 	}
-	for i, w := range s.crew.workers {
-		if w.size > 0 && now-w.began >= checkEvery/2 && s.workerIsBlocked() {
-			s.postLookout(ctx, now)
-		}
-		if w.size > 0 && now-w.began >= checkEvery && s.relieve(w, now) {
-			s.crew.workers[i] = s.startWorker(ctx)
+	for _, w := range s.crew.workers {
+		if w.size > 0 && (late || now-w.began >= checkEvery) {
+			if next := s.relieve(w, now); next != nil {
+				s.startWorker(ctx, next)
+			}
 		}
 		if late || w.size > 0 {
 			s.watchdog.arm()
@@ -90,44 +75,6 @@ func (s *Scheduler) check(ctx context.Context) {
 	}
 	s.reportSlow(now)
 	s.reportBehind(now)
-}
-
-// relieve leaves a worker only the room that it is in, unless it has just moved on.
-func (s *Scheduler) relieve(w *worker, now time.Duration) bool {
-	cursor := w.cursor.Load()
-	if int(cursor) == w.size || !w.cursor.CompareAndSwap(cursor, relieved) {
-		return false
-	}
-	s.refile(w.batch[:cursor], now)
-	if stuck := w.batch[cursor].room; !stuck.ended() {
-		s.watchdog.leave(stuck, absence{w.began, w.label})
-	}
-	for _, e := range w.batch[cursor+1 : w.size] {
-		s.park(e.room, e.due)
-	}
-	return true
-}
-
-// welcomeBack files a room that has run off a worker since began, and judges its speed.
-// The caller holds mu.
-func (s *Scheduler) welcomeBack(e entry, began time.Duration) {
-	r, now := e.room, s.clock.Now()
-	delete(s.watchdog.away, r)
-	if e.due == gone {
-		return
-	}
-	s.progress = now
-	switch {
-	case now-began >= 2*checkEvery:
-		r.probation = probation
-		r.state.Or(slow)
-	case r.probation > 1:
-		r.probation--
-	default:
-		r.probation, r.reported = 0, false
-		r.state.And(^slow)
-	}
-	s.file(e, now+1)
 }
 
 func (s *Scheduler) reportSlow(now time.Duration) {

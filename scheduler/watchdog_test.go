@@ -1,15 +1,11 @@
 package scheduler
 
 import (
-	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"testing"
-	"testing/synctest"
 	"time"
 
-	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/looptest"
 )
 
@@ -36,25 +32,6 @@ func TestLongestWaitingLooksAtTheRelayToo(t *testing.T) {
 	}
 }
 
-func TestTheRelayHelpsUntilAWorkerHasStartedAndIsFree(t *testing.T) {
-	ended, cancel := context.WithCancel(t.Context())
-	cancel()
-	for _, started := range []bool{false, true} {
-		var s Scheduler
-		s.crew.workers = []*worker{{}}
-		if started {
-			s.work(ended, s.crew.workers[0])
-		}
-		s.relay.helping, s.relay.helpTo = true, time.Second
-		room := new(Room)
-		room.state.Store(asleep) // so that it is taken but not run
-		s.wheel.add(0, entry{room: room})
-		if s.runLeg(); room.parked == started {
-			t.Errorf("with a worker that has started: %v, the relay took a room: %v", started, room.parked)
-		}
-	}
-}
-
 func TestBeingBehindIsReportedAfterAHiccupButNotOften(t *testing.T) {
 	const ms = time.Millisecond
 	var reports []time.Duration
@@ -67,7 +44,7 @@ func TestBeingBehindIsReportedAfterAHiccupButNotOften(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.crew.workers = []*worker{{started: true}} // It never gets to the room.
+	s.crew.workers = []*worker{{}} // It never gets to the room.
 	s.wheel.add(0, entry{room: new(Room)})
 	for range 2500 {
 		clock.Advance(10 * ms)
@@ -80,36 +57,28 @@ func TestBeingBehindIsReportedAfterAHiccupButNotOften(t *testing.T) {
 	}
 }
 
-func TestALookoutRelievesAWorkerThatStaysInOneRoom(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		s, err := New(Config{Clock: gameloop.StandardClock()})
-		if err != nil {
-			t.Fatal(err)
-		}
-		ctx, stop := context.WithCancel(t.Context())
-		s.crew.start(ctx)
-		s.watchdog.start(func() {})
-		// So many are in a batch that they cannot all be on a CPU.
-		for range runtime.GOMAXPROCS(0) + 1 {
-			w := &worker{started: true, size: 1, began: -checkEvery / 2}
-			w.batch[0].room = new(Room)
-			s.crew.workers = append(s.crew.workers, w)
-		}
-		first := s.crew.workers[0]
-		s.check(ctx)
-		for looks, want := range []int32{0, 0, relieved} {
-			if synctest.Wait(); first.cursor.Load() != want {
-				t.Errorf("after %d looks, its cursor is %d", looks, first.cursor.Load())
-			}
-			time.Sleep(lookEvery)
-		}
-		time.Sleep(time.Second)
-		s.mu.Lock()
-		if s.lookout.out {
-			t.Error("the lookout stays out")
-		}
-		s.mu.Unlock()
-		stop()
-		s.shutDown()
-	})
+func TestOnlyAWorkerThatIsInARoomIsRelievedAndItsRestIsHandedOn(t *testing.T) {
+	s, err := New(Config{Clock: new(looptest.Clock)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.crew.workers = make([]*worker, 1)
+	w, rooms := s.crew.hire(0), []*Room{{}, {}, {}}
+	for i, room := range rooms {
+		w.batch[i].room = room
+	}
+	w.size = len(rooms)
+	w.cursor.Store(3)
+	if s.relieve(w, 0) != nil {
+		t.Fatal("a worker at the end of its batch was relieved")
+	}
+	w.cursor.Store(1)
+	next := s.relieve(w, 0)
+	_, away := s.watchdog.away[rooms[1]]
+	if s.wheel.count != 1 || !away || next.size != 1 || next.batch[0].room != rooms[2] || s.crew.workers[0] != next {
+		t.Errorf("%d rooms were filed, the stuck one is away: %v, and %d were handed on", s.wheel.count, away, next.size)
+	}
+	if s.relieve(w, 0) != nil || s.relieve(next, 0) != nil {
+		t.Error("one was relieved twice, or before it ran")
+	}
 }

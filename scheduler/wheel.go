@@ -12,9 +12,11 @@ const (
 	slotsPerSpan = 3
 	span         = time.Second * slotsPerSpan / 3840
 
-	// Rooms start on every second slot. Waking costs as much as a hundred empty
-	// frames, so fewer, fuller slots save CPU.
-	phaseSlots    = 2
+	// Waking costs as much as several hundred empty frames, so rooms start on every fourth slot, a
+	// millisecond apart. Each further roomsPerGrid take turns between those and the slots halfway.
+	phaseSlots   = 4
+	roomsPerGrid = 1000
+
 	longestSpread = time.Second
 
 	// Rooms made one after another lie together in memory, so on a large server
@@ -66,7 +68,8 @@ func (w *wheel) spread(period, now time.Duration) time.Duration {
 	phases := max(int64((min(period, longestSpread)+1)*slotsPerSpan/span)/phaseSlots, 1)
 	phase, _ := bits.Mul64(w.phase, uint64(phases))
 	first := w.slotOf(now)/phaseSlots + 1
-	return w.end((first + (int64(phase)+phases-first%phases)%phases) * phaseSlots)
+	halfway := int64(w.count/roomsPerGrid%2) * phaseSlots / 2
+	return w.end((first+(int64(phase)+phases-first%phases)%phases)*phaseSlots + halfway)
 }
 
 // add files rooms that are due together, after those already due at now, and

@@ -3,7 +3,6 @@ package scheduler
 import (
 	"context"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -30,22 +29,24 @@ const (
 // A worker runs batches of rooms. Whichever is free also does the waiting, so
 // a wake-up is not handed from one goroutine to another.
 type worker struct {
-	// cursor is the room being run, or relieved once the watchdog has taken
-	// the rest of the batch away.
+	// cursor is the room being run, or relieved once another worker has taken
+	// the rest of the batch.
 	cursor atomic.Int32
 	batch  [batchSize]entry
 
 	// Guarded by Scheduler.mu.
 	label   stack.Label
-	started bool
+	place   int // in the crew
 	size    int
 	began   time.Duration // the batch
-	seen    whereabouts   // by the lookout
+	wary    bool          // it took over from another, and has yet to catch up
+	watched bool          // its stand-in has been started, and has not yet run
 }
 
 // A crew is the workers. Scheduler.mu guards it.
 type crew struct {
 	workers []*worker
+	retired []*worker     // to be used again
 	cost    time.Duration // of a room's frame, on average
 
 	idle   sync.Cond // workers with nothing to wait for
@@ -72,46 +73,32 @@ func (c *crew) rouse() {
 	}
 }
 
-// allBusy counts in a worker that has yet to start, which may block as the one before it did.
-func (c *crew) allBusy() bool {
-	return !slices.ContainsFunc(c.workers, func(w *worker) bool { return w.started && w.size == 0 })
-}
-
-func (s *Scheduler) startWorker(ctx context.Context) *worker {
-	w := new(worker)
-	s.tasks.Go(func() { s.work(ctx, w) })
+// hire puts a worker with no batch in a place.
+func (c *crew) hire(place int) *worker {
+	var w *worker
+	if last := len(c.retired) - 1; last >= 0 {
+		w, c.retired = c.retired[last], c.retired[:last]
+	} else {
+		w = new(worker)
+	}
+	w.place, w.size, c.workers[place] = place, 0, w
 	return w
 }
 
+// work runs batches until Run ends or the worker is relieved. It takes over mu from the caller,
+// who cannot defer the unlocking, as a room may end the goroutine.
 func (s *Scheduler) work(ctx context.Context, w *worker) {
+	w.label = stack.NewLabel()
 	var busy time.Duration
-	label := stack.NewLabel()
-	s.mu.Lock()
-	w.started, w.label = true, label
-	for s.fill(ctx, w) {
-		batch := w.batch[:w.size]
-		s.mu.Unlock()
-
-		began, now, ticked := w.began, w.began, false
-		for i := range batch {
-			e := &batch[i]
-			ticked = e.visit(&now) || ticked
-			if !w.cursor.CompareAndSwap(int32(i), int32(i+1)) {
-				s.mu.Lock()
-				defer s.mu.Unlock()
-				s.welcomeBack(*e, w.began)
-				return
-			}
+	for w.size > 0 || s.fill(ctx, w) {
+		now, stayed := s.runBatch(ctx, w)
+		if !stayed {
+			break
 		}
-		now = s.clock.Now()
-
-		s.mu.Lock()
-		s.refile(batch, now)
-		if w.size = 0; ticked {
-			s.progress = now
-		}
-		s.crew.cost += ((now-began)/time.Duration(len(batch)) - s.crew.cost) / 4
-		if busy += now - began; busy > yieldEvery && s.wheel.waiting(now, 1) > 0 {
+		busy += now - w.began
+		if s.wheel.waiting(now, 1) == 0 {
+			busy = 0
+		} else if busy > yieldEvery {
 			busy = 0
 			s.mu.Unlock()
 			runtime.Gosched()
@@ -121,6 +108,37 @@ func (s *Scheduler) work(ctx context.Context, w *worker) {
 	s.mu.Unlock()
 }
 
+// runBatch visits the worker's rooms, and lets go of mu meanwhile. It returns when that ended, and
+// false if the worker was relieved.
+func (s *Scheduler) runBatch(ctx context.Context, w *worker) (now time.Duration, stayed bool) {
+	w.began = s.clock.Now()
+	w.cursor.Store(0)
+	s.watchdog.arm()
+	if w.wary {
+		s.startStandIn(ctx, w)
+	}
+	batch, now, ticked := w.batch[:w.size], w.began, false
+	s.mu.Unlock()
+	for i := range batch {
+		e := &batch[i]
+		ticked = e.visit(&now) || ticked
+		if !w.cursor.CompareAndSwap(int32(i), int32(i+1)) {
+			s.mu.Lock()
+			s.retire(w, *e)
+			return now, false
+		}
+	}
+	s.mu.Lock()
+
+	s.refile(batch, now)
+	w.size = 0
+	if ticked {
+		s.progress = now
+	}
+	s.crew.cost += ((now-w.began)/time.Duration(len(batch)) - s.crew.cost) / 4
+	return now, true
+}
+
 // fill waits for rooms that are due and gives the worker its share. It returns
 // false when it is time to stop. The caller holds mu.
 func (s *Scheduler) fill(ctx context.Context, w *worker) bool {
@@ -128,6 +146,7 @@ func (s *Scheduler) fill(ctx context.Context, w *worker) bool {
 		now := s.clock.Now()
 		due := s.wheel.waiting(now, batchSize*len(s.crew.workers)*8)
 		if due == 0 {
+			w.wary = false
 			s.wait()
 			continue
 		}
@@ -136,9 +155,7 @@ func (s *Scheduler) fill(ctx context.Context, w *worker) bool {
 			share = min(share, (due+len(s.crew.workers)-1)/len(s.crew.workers))
 			s.crew.idle.Signal()
 		}
-		w.size, w.began = s.wheel.take(w.batch[:share], now), now
-		w.cursor.Store(0)
-		s.watchdog.arm()
+		w.size = s.wheel.take(w.batch[:share], now)
 		return true
 	}
 	return false

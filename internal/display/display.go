@@ -1,5 +1,5 @@
-// Package display is the first stage of a frame. From the times at which the host
-// comes back, it learns whether there is a display, and where its refreshes are.
+// Package display learns, from the times at which the host comes back, whether there is a
+// display and where its refreshes are.
 package display
 
 import (
@@ -7,7 +7,6 @@ import (
 
 	"github.com/gameloop-go/gameloop/internal/exact"
 	"github.com/gameloop-go/gameloop/internal/smooth"
-	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
@@ -19,8 +18,41 @@ const (
 	shortestLikely = time.Second / 240
 )
 
-// A Display follows the host's calls. The zero value is ready to use, and without VSync so is nil.
+// Settings are those of a loop that bear on its display.
+type Settings struct {
+	Cap, Hint   exact.Duration // periods, or zero
+	MayFallBack bool           // a cap may be imposed if vsync fails
+	LowLatency  bool
+}
+
+// A Call is the host's offer of a frame, and the plan that it comes upon.
+type Call struct {
+	Now, Waited time.Duration
+	LastFrame   time.Duration // the clock when that began
+	Due         time.Duration // when this one should
+	Window      time.Duration // how far from that it is still on time
+
+	ByNext  bool // Next did the waiting
+	Delayed bool // Due is later than the cap asks, for low latency
+}
+
+// A View is what a call shows of the display.
+type View struct {
+	Refresh  smooth.Refresh
+	Waited   time.Duration  // since the host came back from its swap
+	Seen     time.Duration  // the refresh at which it did
+	Aimed    time.Duration  // the refresh that the last picture was meant for
+	Missed   int64          // the refreshes by which it was late
+	Fallback exact.Duration // the period of the cap to impose while vsync fails, or zero
+	Probe    time.Duration  // how late to start the next frame, to see if it works again
+
+	Blind bool // the host waited out of sight, so its return is a guess, and so is Waited
+	Stray bool // the host came back too early for a refresh
+}
+
+// A Display follows the host's calls. The zero value is ready to use.
 type Display struct {
+	set      Settings
 	rhythm   smooth.Rhythm
 	fallback fallback
 	ready    time.Duration // when the host last came back from its swap
@@ -30,65 +62,76 @@ type Display struct {
 	slower  int     // frames that have been locked to a longer one
 }
 
-// Configure takes a change of settings, in a loop whose last frame began at lastFrame.
-func (d *Display) Configure(set, old *stage.Settings, lastFrame time.Duration) {
-	if !set.VSync {
-		return
-	}
-	if !old.VSync {
-		d.ready = lastFrame
-	}
-	if set.Replans(old) {
+// Configure takes a change of settings.
+func (d *Display) Configure(set Settings) {
+	if set.Cap != d.set.Cap || set.MayFallBack != d.set.MayFallBack {
 		d.fallback = fallback{}
 	}
-	if !old.VSync || set.Cap != old.Cap {
+	if set.Cap != d.set.Cap {
 		d.rhythm.Forget() // Under another cap the host comes back at other times.
 	}
-	if set.Hint != old.Hint || set.Cap != old.Cap || !old.VSync {
+	if set.Hint != d.set.Hint || set.Cap != d.set.Cap {
 		d.fastest = set.Hint.Float()
 	}
 	d.rhythm.Hint(set.Hint.Float())
+	d.set = set
 }
 
-// Hear takes in a call, whether or not it will begin a frame, and writes the View.
-func (d *Display) Hear(f *stage.Frame) {
-	if !f.Set.VSync {
-		return
+// Start says that the host has begun to wait for the display, in a loop whose last frame began at lastFrame.
+func (d *Display) Start(lastFrame time.Duration) {
+	d.fallback, d.fastest = fallback{}, d.set.Hint.Float()
+	d.Restart(lastFrame)
+}
+
+// Restart says that the frame at now has no past.
+func (d *Display) Restart(now time.Duration) {
+	d.ready, d.fallback.probe = now, 0
+	d.rhythm.Forget()
+}
+
+// Hear takes in a call, whether or not it will begin a frame, and writes the view.
+func (d *Display) Hear(call *Call, view *View) {
+	*view = View{}
+	view.Waited = call.Waited
+	if d.rhythm.Locked() {
+		d.compare(call, view)
 	}
-	d.compare(f)
-	ready := f.Now - f.Waited
+	ready := call.Now - view.Waited
 	interval := exact.SubClamped(ready, d.ready)
 	d.ready = max(ready, d.ready)
-	if f.Set.MayFallBack && interval >= 0 {
-		d.fallback.watch(f, d.busy(f, interval), d.rhythm.LockedPeriod())
+	if d.set.MayFallBack && interval >= 0 {
+		d.fallback.watch(call, d.busy(call, ready, interval), d.set.Hint.Whole, d.rhythm.LockedPeriod())
 	}
-	if f.Fallback, f.Probe = d.fallback.period, d.fallback.probe; d.fallback.on() || interval < 0 {
+	if d.fallback.on() || interval < 0 {
+		view.Fallback, view.Probe = d.fallback.period, d.fallback.probe
 		d.rhythm.Forget() // No display chose this moment.
 		return
 	}
-	f.Stray = d.rhythm.Observe(interval, f.Waited > 0)
-	f.Refresh = d.rhythm.Refresh()
-	f.Seen = ready - f.Refresh.Offset
-	d.noteFastest(&f.Refresh)
+	view.Stray = d.rhythm.Observe(interval, view.Waited > 0)
+	d.rhythm.Read(&view.Refresh)
+	view.Seen = ready - view.Refresh.Offset
+	if d.rhythm.Locked() {
+		d.noteFastest(view.Refresh.Period)
+	}
 }
 
 // compare sets the host's return against the refresh that was expected.
-func (d *Display) compare(f *stage.Frame) {
-	refresh := d.rhythm.Refresh()
-	if refresh.Grip != stage.Locked {
-		return
-	}
-	period, ready := time.Duration(refresh.Period), f.Now-f.Waited
-	f.Aimed = d.refreshAfter(f.LastFrame, period, refresh.Offset)
+func (d *Display) compare(call *Call, view *View) {
+	period, offset := d.rhythm.Grid()
+	ready := call.Now - call.Waited
+	view.Aimed = d.refreshAfter(call.LastFrame, period, offset)
 
 	// A host that sleeps until Due by itself comes back at our time, which says nothing of the display.
 	// It is taken to have left its swap as it did when that was last seen.
-	sinceDue, untilMiss := ready-f.Due, period-(f.Due-f.Aimed)%period
-	if f.Blind = (f.ByNext || f.Delayed) && f.Due > f.Aimed+mostGuessed && sinceDue >= 0 && sinceDue < untilMiss/2; f.Blind {
-		f.Waited = f.Now - f.Aimed - min(max(refresh.Offset, -mostGuessed), mostGuessed)
-	} else if late := ready - f.Aimed; late > period*3/10 { // A cap can make three refreshes look like one.
-		f.Missed = max(int64((late+period/2)/period), 1)
-		d.missed += f.Missed
+	if (call.ByNext || call.Delayed) && call.Due > view.Aimed+mostGuessed {
+		sinceDue, untilMiss := ready-call.Due, period-(call.Due-view.Aimed)%period
+		view.Blind = sinceDue >= 0 && sinceDue < untilMiss/2
+	}
+	if view.Blind {
+		view.Waited = call.Now - view.Aimed - min(max(offset, -mostGuessed), mostGuessed)
+	} else if late := ready - view.Aimed; late > period*3/10 { // A cap can make three refreshes look like one.
+		view.Missed = max(int64((late+period/2)/period), 1)
+		d.missed += view.Missed
 	}
 }
 
@@ -98,58 +141,47 @@ func (d *Display) refreshAfter(t, period, offset time.Duration) time.Duration {
 }
 
 // busy is how long the host kept the loop waiting, which a delay only seems to shorten.
-func (d *Display) busy(f *stage.Frame, interval time.Duration) time.Duration {
-	if f.Set.LowLatency && d.rhythm.Refresh().Grip == stage.Locked {
+func (d *Display) busy(call *Call, ready, interval time.Duration) time.Duration {
+	if d.set.LowLatency && d.rhythm.Locked() {
 		return interval
 	}
-	return min(interval, f.Now-f.Waited-f.LastFrame)
+	return min(interval, ready-call.LastFrame)
 }
 
 // noteFastest is slow to believe in a slower display. A game that fills the time that it is
 // offered would bear out any such belief.
-func (d *Display) noteFastest(refresh *stage.Refresh) {
-	if refresh.Grip != stage.Locked {
-		return
-	}
-	if d.slower++; d.fastest == 0 || refresh.Period < 1.5*d.fastest || d.slower > believeAfter {
-		d.fastest, d.slower = refresh.Period, 0
+func (d *Display) noteFastest(period float64) {
+	d.slower++
+	if d.fastest == 0 || period < 1.5*d.fastest || d.slower > believeAfter {
+		d.fastest, d.slower = period, 0
 	}
 }
 
 // Missed returns the refreshes that have been missed in all.
 func (d *Display) Missed() int64 { return d.missed }
 
-// Restart says that a frame has no past.
-func (d *Display) Restart(f *stage.Frame) {
-	if f.Set.VSync {
-		d.ready, d.fallback.probe = f.Now, 0
-		d.rhythm.Forget()
-	}
-}
-
 // Rate returns the last rate that was locked to, in Hz or zero, and whether the lock holds.
 func (d *Display) Rate() (hz float64, locked bool) {
 	if period := d.rhythm.LockedPeriod(); period > 0 {
 		hz = float64(time.Second) / period
 	}
-	return hz, d.rhythm.Refresh().Grip == stage.Locked
+	return hz, d.rhythm.Locked()
 }
 
 // PictureNeeded returns when the work of the frame under way should end, so as not to miss
 // the next refresh, or while vsync fails the next frame.
-func (d *Display) PictureNeeded(plan stage.Plan) time.Duration {
+func (d *Display) PictureNeeded(lastFrame, due time.Duration) time.Duration {
 	if d.fallback.on() {
-		return plan.Due
+		return due
 	}
-	refresh := d.rhythm.Refresh()
-	period := time.Duration(refresh.Period)
+	period, offset := d.rhythm.Grid()
 	if d.fastest > 0 {
 		period = min(period, time.Duration(d.fastest))
 	} else if d.rhythm.Guessing() && period > slowestFallback {
 		period = shortestLikely
 	}
 	period = max(period, time.Millisecond)
-	needed := d.refreshAfter(plan.LastFrame, period, refresh.Offset)
+	needed := d.refreshAfter(lastFrame, period, offset)
 	// The host comes back a little after the true refresh, and the swap takes time.
 	return exact.SubClamped(needed, min(time.Millisecond+2*d.rhythm.Wobble(), period/4))
 }

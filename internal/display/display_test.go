@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/stage"
+	"github.com/gameloop-go/gameloop/internal/smooth"
 )
 
 const (
@@ -16,23 +16,20 @@ const (
 // A host begins a frame at every call.
 type host struct {
 	Display
-	set stage.Settings
 	now time.Duration
 }
 
 func newHost(hint time.Duration) *host {
-	h := &host{set: stage.Settings{VSync: true, MayFallBack: true, Hint: exact.Of(hint)}}
-	h.Configure(&h.set, new(stage.Settings), 0)
+	h := new(host)
+	h.Configure(Settings{MayFallBack: true, Hint: exact.Of(hint)})
 	return h
 }
 
 // call comes back so many times, and returns the last view. The frame is due after due.
-func (h *host) call(times int, interval, due time.Duration) (view stage.View) {
+func (h *host) call(times int, interval, due time.Duration) (view View) {
 	for range times {
-		f := stage.Frame{Set: &h.set}
-		f.Now, f.Plan = h.now+interval, stage.Plan{LastFrame: h.now, Due: h.now + due, Window: min(due, 2*ms)}
-		h.Hear(&f)
-		h.now, view = f.Now, f.View
+		h.Hear(&Call{Now: h.now + interval, LastFrame: h.now, Due: h.now + due, Window: min(due, 2*ms)}, &view)
+		h.now += interval
 	}
 	return view
 }
@@ -61,7 +58,6 @@ func TestOnlyAHintOfAFastDisplayExcusesQuickFrames(t *testing.T) {
 }
 
 func TestFallbackCapLastsUntilTheHostBlocksOrTheSettingsChange(t *testing.T) {
-	configure := func(h *host, set stage.Settings) { h.Configure(&set, &h.set, h.now); h.set = set }
 	for name, c := range map[string]struct {
 		then   func(*host)
 		capped bool
@@ -69,8 +65,9 @@ func TestFallbackCapLastsUntilTheHostBlocksOrTheSettingsChange(t *testing.T) {
 		"sleeping until Due": {func(h *host) { h.call(100, 17*ms, 16*ms) }, true},
 		"one slow frame":     {func(h *host) { h.call(1, 25*ms, 16*ms) }, true},
 		"blocking":           {func(h *host) { h.call(callsToRelease, 25*ms, 16*ms) }, false},
-		"a pause":            {func(h *host) { configure(h, stage.Settings{VSync: true, MayFallBack: true, Paused: true}) }, true},
-		"a cap that is set":  {func(h *host) { configure(h, stage.Settings{VSync: true}) }, false},
+		"a hint":             {func(h *host) { h.Configure(Settings{MayFallBack: true, Hint: exact.Of(7 * ms)}) }, true},
+		"vsync off and on":   {func(h *host) { h.Start(h.now) }, false},
+		"a cap that is set":  {func(h *host) { h.Configure(Settings{}) }, false},
 	} {
 		h := newHost(0)
 		h.call(callsToEngage, 100*us, 0)
@@ -81,12 +78,12 @@ func TestFallbackCapLastsUntilTheHostBlocksOrTheSettingsChange(t *testing.T) {
 }
 
 func TestDisplayIsHeardFromTheLastFrameAndNotBackward(t *testing.T) {
-	h := &host{set: stage.Settings{VSync: true}, now: time.Second}
-	h.Configure(&h.set, new(stage.Settings), h.now)
+	h := &host{now: time.Second}
+	h.Start(h.now)
 	if got := h.call(1, 10*ms, 0).Refresh.Period; got != float64(10*ms) {
 		t.Errorf("the first interval is %v", got)
 	}
-	if got := h.call(1, -time.Second, 0).Refresh; got != (stage.Refresh{}) {
+	if got := h.call(1, -time.Second, 0).Refresh; got != (smooth.Refresh{}) {
 		t.Errorf("after the clock went back: %+v", got)
 	}
 }

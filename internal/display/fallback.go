@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
@@ -41,8 +40,8 @@ func (f *fallback) on() bool { return f.period.Whole != 0 }
 
 // watch takes the time that the host was busy before a call. lastRhythm is the last
 // period found, or zero.
-func (f *fallback) watch(call *stage.Frame, busy time.Duration, lastRhythm float64) {
-	hint, late := call.Set.Hint.Whole, exact.SubClamped(call.Now, call.Due)
+func (f *fallback) watch(call *Call, busy, hint time.Duration, lastRhythm float64) {
+	late := exact.SubClamped(call.Now, call.Due)
 	fastDisplay := hint >= time.Millisecond && hint <= 2*time.Millisecond
 	// A host that sleeps until Due is keeping our cap, not the display's pace.
 	blocked := (busy >= blockingTime || fastDisplay && busy >= hint*9/10) && (call.ByNext || late < 0 || late > call.Window)

@@ -1,4 +1,3 @@
-// Package gametime turns real time into game time, and game time into ticks.
 package gametime
 
 import (
@@ -6,61 +5,115 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/stage"
+	"github.com/gameloop-go/gameloop/internal/pace"
+	"github.com/gameloop-go/gameloop/internal/smooth"
 )
 
 // absence is the shortest gap after a pause that is taken to have been part of
 // it, as a host may stop calling while the game is paused.
 const absence = 250 * time.Millisecond
 
-// Limit writes the Span. It keeps at most MaxLag more than was planned, so that slow ticks
-// cannot make ever longer frames: at 50 FPS with a MaxLag of 100 ms, a frame of 1 s keeps
-// 120 ms and drops 880. Time spent paused or held is neither kept nor dropped.
-func Limit(f *stage.Frame) {
-	planned, capped := max(f.Longest, f.Planned), f.Period.Whole != 0
-	f.Dropped = max(f.Passed.Whole-planned-f.Set.MaxLag, burst(f, planned))
-	f.Kept, f.Moving = f.Passed.Sub(exact.Of(f.Dropped)), !f.Set.Paused
-	f.Smooth = max(f.Kept.Whole, 0)
+// A Flow turns real time into game time. It keeps nothing but its features, each nil unless it is in use.
+type Flow struct {
+	Cadence  *smooth.Cadence
+	Follower *Follower
+}
 
-	switch {
-	case f.Set.Paused, f.Resumed && !capped && f.Kept.Whole >= min(f.Set.MaxLag, absence):
-		keepAtMost(f, exact.Duration{})
-	case f.Resumed && capped:
-		keepAtMost(f, f.Period)
-	case f.WasHeld && f.Expected > f.Period.Whole:
-		keepAtMost(f, exact.Of(f.Expected))
-	case f.WasHeld:
-		keepAtMost(f, cmp.Or(f.Period, f.OldStep))
-	case f.Resumed:
-		f.Dropped = 0
+// A Span is the game time that a frame adds, and what became of the rest of its real time.
+type Span struct {
+	Game    exact.Duration // or with Jump, the game time to go to
+	Smooth  time.Duration  // the real time that would be kept with no pause or hold
+	Dropped time.Duration
+
+	Moving bool // game time runs of its own accord
+	Behind bool // time was dropped, or more was kept than was planned
+	Newest bool // every frame runs one tick, and is to show that one whole
+	Jump   bool
+}
+
+// Take writes the span of a frame. It only reads the stepper, which has settled the last one.
+func (f *Flow) Take(beat *pace.Beat, set *Settings, orders *Orders, past *Past, stepper *Stepper, span *Span) {
+	span.Dropped = past.Dropped
+	var kept exact.Duration
+	if !orders.Forget {
+		var dropped time.Duration
+		kept, span.Smooth, dropped = limit(beat, set, orders, past)
+		span.Behind = dropped > 0 || beat.Overran(kept.Whole, past.Step.Whole)
+		span.Moving = !set.Paused && !orders.Seek
+		if span.Moving {
+			span.Dropped += dropped
+		}
 	}
-
-	expected := max(f.Expected, f.OldStep.Whole)
-	if f.OnDisplay {
-		f.Behind = f.Dropped > 0 || 2*f.Kept.Whole > 3*expected
-	} else {
-		f.Behind = f.Dropped > 0 || f.Overdue && f.Kept.Whole > expected+f.Window
+	if !span.Moving {
+		if f.Follower != nil {
+			f.Follower.Rest()
+		}
+		return
+	}
+	if f.Cadence != nil {
+		kept, span.Newest = f.keepEven(kept, beat.Run, set, stepper)
+	}
+	span.Game = kept
+	if set.Speed != 1 {
+		span.Game = kept.Scale(set.Speed)
+	}
+	if f.Follower != nil {
+		f.Follower.steer(span, kept, beat, set, stepper)
 	}
 }
 
-func keepAtMost(f *stage.Frame, most exact.Duration) {
-	if f.Dropped = 0; most.Less(f.Kept) {
-		f.Kept = most
+// limit keeps at most MaxLag more than was planned, so that slow ticks cannot make ever longer
+// frames: at 50 FPS with a MaxLag of 100 ms, a frame of 1 s keeps 120 ms and drops 880. Time spent
+// paused or held is neither kept nor dropped.
+func limit(beat *pace.Beat, set *Settings, orders *Orders, past *Past) (kept exact.Duration, smooth, dropped time.Duration) {
+	planned := max(beat.Planned, orders.Planned)
+	dropped = max(beat.Passed.Whole-planned-set.MaxLag, 0)
+	if planned > beat.Period.Whole && set.Step.Less(past.Step) {
+		dropped = max(dropped, burst(beat, set.Step, past.Step))
 	}
+	kept = exact.Duration{Whole: beat.Passed.Whole - dropped, Fraction: beat.Passed.Fraction}
+	smooth = max(kept.Whole, 0)
+	if !set.Paused && !orders.Resumed && !past.Held {
+		return kept, smooth, dropped
+	}
+
+	var most exact.Duration
+	switch capped := beat.Period.Whole != 0; {
+	case set.Paused, orders.Resumed && !capped && kept.Whole >= min(set.MaxLag, absence):
+	case orders.Resumed && capped:
+		most = beat.Period
+	case !past.Held:
+		most = kept
+	case beat.Expected > beat.Period.Whole:
+		most = exact.Of(beat.Expected)
+	default:
+		most = cmp.Or(beat.Period, past.Step)
+	}
+	if most.Less(kept) {
+		kept = most
+	}
+	return kept, smooth, 0
 }
 
 // burst returns how much to drop of a wait that was planned for slower ticks, so
 // that it holds no more of the new ones than it would have of the old. When 1 TPS becomes 60
 // after 900 ms of a wait, one tick runs, not 54.
-func burst(f *stage.Frame, planned time.Duration) time.Duration {
-	passed, period, step := f.Passed.Whole, f.Period.Whole, f.Set.Step
-	if planned <= period || !step.Less(f.OldStep) {
-		return 0
-	}
-	kept := float64(passed) * (step.Float() / f.OldStep.Float())
+func burst(beat *pace.Beat, step, oldStep exact.Duration) time.Duration {
+	passed := beat.Passed.Whole
+	kept := float64(passed) * (step.Float() / oldStep.Float())
 	// A period and a step are rounded down, so it takes 1 ns more to hold one.
-	return max(passed-max(time.Duration(kept), period+1, step.Whole+1), 0)
+	return passed - max(time.Duration(kept), beat.Period.Whole+1, step.Whole+1)
 }
 
-// ApplySpeed turns the real time that was kept into game time.
-func ApplySpeed(f *stage.Frame) { f.Game = f.Kept.Scale(f.Set.Speed) }
+// keepEven has the cadence adjust the real time that a frame keeps.
+func (f *Flow) keepEven(kept exact.Duration, run *smooth.Run, set *Settings, stepper *Stepper) (_ exact.Duration, newest bool) {
+	step := stepper.step.Float()
+	ticks := smooth.Ticks{Progress: float64(stepper.progress.Whole), Speed: set.Speed}
+	if !set.Variable {
+		ticks.Step = step
+	}
+	if change := f.Cadence.Adjust(float64(kept.Whole), run, ticks); change != 0 {
+		kept = kept.Add(exact.OfFloat(change))
+	}
+	return kept, set.LowLatency && f.Cadence.InStep(run, step, set.Speed)
+}

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/stage"
+	"github.com/gameloop-go/gameloop/internal/pace"
 )
 
 const (
@@ -26,47 +26,62 @@ const (
 	edgeGap = float64(50 * time.Microsecond)
 )
 
+// A Target says that game time should be GameTime when the clock reads ClockTime.
+type Target struct {
+	GameTime, ClockTime time.Duration
+	MaxSlew             float64
+	JumpBeyond          time.Duration
+	CatchUp             bool
+}
+
 // A Follower slews game time toward another clock. It chooses a speed at the start
 // of a frame, and the next frame's delta shows it. Its times are nanoseconds of game
 // time, and the zero value corrects nothing.
 type Follower struct {
+	Target Target
+
 	behind float64 // the other clock, at the last frame; negative if ahead of it
 	slew   float64 // 0.01 is 1% fast
 	lean   float64 // for how long it has been behind; negative if ahead
 	lag    float64 // the mean, in real time
 }
 
-// Steer slews a frame's game time toward the target, or makes it a jump there.
-func (f *Follower) Steer(frame *stage.Frame) {
-	target := frame.Target
-	if target == nil || !frame.Moving || frame.AtHold {
-		*f = Follower{}
-		return
-	}
-	correction := f.Correction(frame.Game.Float())
-	if !frame.Set.TickEachFrame && !frame.Set.Variable {
-		correction = f.evenCorrection(frame.Game.Float(), float64(frame.Progress), frame.Step.Float())
-	}
-	frame.Game = frame.Game.Add(exact.OfFloat(correction))
+// Rest forgets all but the target, for a frame in which game time stands still.
+func (f *Follower) Rest() { *f = Follower{Target: f.Target} }
 
-	f.lag += (float64(frame.Now-frame.Start) - f.lag) / lagMemory
-	sinceTarget := float64(exact.SubClamped(f.Moment(frame.Start), target.ClockTime)) * frame.Set.Speed
-	wanted := exact.AddClamped(target.GameTime, exact.Clamped(sinceTarget))
-	if wanted < 0 {
-		wanted, frame.Game = 0, exact.Duration{}
-	}
-	behind := float64(wanted-frame.From) - float64(frame.Owed+frame.Game.Whole)
-	if math.Abs(behind) > float64(target.JumpBeyond) && wanted < Start(frame.Step, frame.HoldBefore).Whole {
-		*f = Follower{}
-		frame.Game, frame.Jump, frame.JumpTo = exact.Duration{}, true, wanted
+// steer slews a span toward the target, or makes it a jump there. It kept so much real time.
+func (f *Follower) steer(span *Span, kept exact.Duration, beat *pace.Beat, set *Settings, at *Stepper) {
+	if at.gate.reached {
+		f.Rest()
 		return
 	}
-	if target.CatchUp && frame.Dropped > 0 && behind > 0 && frame.Set.Speed > 0 {
-		kept := min(float64(frame.Dropped), behind/frame.Set.Speed)
-		frame.Game, frame.Dropped = frame.Game.Add(exact.OfFloat(kept*frame.Set.Speed)), frame.Dropped-time.Duration(kept)
-		behind -= kept * frame.Set.Speed
+	correction := f.Correction(span.Game.Float())
+	if !set.TickEachFrame && !set.Variable {
+		correction = f.evenCorrection(span.Game.Float(), float64(at.progress.Whole), at.step.Float())
 	}
-	f.aim(behind, frame.Kept.Float(), target.MaxSlew)
+	span.Game = span.Game.Add(exact.OfFloat(correction))
+
+	target := &f.Target
+	f.lag += (float64(beat.Lag) - f.lag) / lagMemory
+	sinceTarget := exact.SubClamped(f.Moment(exact.SubClamped(beat.Now, beat.Lag)), target.ClockTime)
+	wanted := exact.AddClamped(target.GameTime, exact.Clamped(float64(sinceTarget)*set.Speed))
+	if wanted < 0 {
+		wanted, span.Game = 0, exact.Duration{}
+	}
+	_, owed := at.Owed()
+	behind := float64(wanted-at.time.Whole) - float64(owed+span.Game.Whole)
+	if math.Abs(behind) > float64(target.JumpBeyond) && wanted < Start(at.step, at.HoldBefore).Whole {
+		f.Rest()
+		span.Game, span.Jump = exact.Of(wanted), true
+		return
+	}
+	if target.CatchUp && span.Dropped > 0 && behind > 0 && set.Speed > 0 {
+		saved := min(float64(span.Dropped), behind/set.Speed)
+		span.Game = span.Game.Add(exact.OfFloat(saved * set.Speed))
+		span.Dropped -= time.Duration(saved)
+		behind -= saved * set.Speed
+	}
+	f.aim(behind, kept.Float(), target.MaxSlew)
 }
 
 // Moment returns the time on the clock that a frame's game time stands for. Smoothing
@@ -75,15 +90,13 @@ func (f *Follower) Moment(start time.Duration) time.Duration {
 	return exact.AddClamped(start, time.Duration(f.lag))
 }
 
-// Forecast makes the time until the next tick allow for the slew.
-func (f *Follower) Forecast(frame *stage.Frame) {
-	if frame.Target == nil || frame.Held {
-		return
-	}
+// UntilTick returns the real time until another fixed tick is due, at a speed and with the slew.
+func (f *Follower) UntilTick(at *Stepper, speed float64) exact.Duration {
 	// After a jump or a hold a tick may be due at once, and frames close in on it by a
 	// tenth at a time. The nanosecond is for the rounding of floats.
-	want, shortest := frame.UntilTick.Float(), frame.Step.Float()/(1.1+frame.Target.MaxSlew)
-	frame.UntilTick, frame.Slewed = exact.OfFloat(max(want-within(want*f.slew/(1+f.slew), f.behind)+1, shortest)), true
+	unslewed, shortest := at.UntilTick().Float(), at.step.Float()/(1.1+f.Target.MaxSlew)
+	slewed := unslewed - within(unslewed*f.slew/(1+f.slew), f.behind) + 1
+	return exact.OfFloat(max(slewed, shortest)).Scale(1 / speed)
 }
 
 // aim chooses the slew, once a frame of delta, in real time, has left game time so far behind.

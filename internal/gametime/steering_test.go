@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 func TestGateLetsTicksThrough(t *testing.T) {
@@ -16,7 +15,7 @@ func TestGateLetsTicksThrough(t *testing.T) {
 		MostOwed              time.Duration
 	}
 	owing := Limits{HoldBefore: NoHold, MostTicks: 2, MostOwed: 5 * step}
-	var g Gate
+	var g gate
 	next := int64(0)
 	for i, c := range []struct {
 		due    int64
@@ -34,12 +33,13 @@ func TestGateLetsTicksThrough(t *testing.T) {
 		{due: 1, limits: Limits{HoldBefore: 8}, ticks: 1},
 		{due: 1, limits: Limits{HoldBefore: 8}, ticks: 1},
 	} {
-		f := stage.Frame{Set: &stage.Settings{Speed: 1, MostTicks: c.limits.MostTicks, MostOwed: c.limits.MostOwed}}
-		f.First, f.Arrived, f.Step, f.Moving, f.HoldBefore = next, c.due, exact.Of(step), true, c.limits.HoldBefore
-		g.Admit(&f)
-		ticks, lost := f.Admitted, f.Lost
-		if next += ticks; ticks != c.ticks || lost != c.lost || f.Held != c.held {
-			t.Errorf("frame %d: %d ticks, %v lost, held %v", i, ticks, lost, f.Held)
+		set := &Settings{Speed: 1}
+		if c.limits.MostTicks > 0 {
+			set.CatchUp = &CatchUp{c.limits.MostTicks, c.limits.MostOwed}
+		}
+		ticks, lost := g.admit(c.due, max(c.limits.HoldBefore-next, 0), true, exact.Of(step), set)
+		if next += ticks; ticks != c.ticks || time.Duration(lost)*step != c.lost || g.held != c.held {
+			t.Errorf("frame %d: %d ticks, %v lost, held %v", i, ticks, lost, g.held)
 		}
 	}
 }
@@ -49,9 +49,7 @@ func TestFollowerSlewsHarderTheFurtherOffAndNeverOvershoots(t *testing.T) {
 	for behind, want := range map[float64]float64{0: 0, 1e6: 0.004, -5e6: -0.06, 1e8: 0.1} {
 		var f Follower
 		f.aim(behind, frame, 0.1)
-		next := stage.Frame{Orders: stage.Orders{Target: new(stage.Target)}, Picture: stage.Picture{UntilTick: exact.Of(frame)}}
-		f.Forecast(&next)
-		delta := next.UntilTick.Float() - 1
+		delta := f.UntilTick(&Stepper{step: exact.Of(frame), progress: exact.Duration{Whole: -1, Fraction: 2*roundingMargin + 1}}, 1).Float() - 1
 		if got := f.Correction(frame) / frame; math.Abs(got-want) > 1e-9 || f.Correction(1e12) != behind || math.Abs(delta+f.Correction(delta)-frame) > 1e-3 {
 			t.Errorf("%v behind: a slew of %v, want %v", behind, got, want)
 		}

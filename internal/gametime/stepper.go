@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
@@ -23,11 +22,14 @@ const (
 	longestRealTime = 49 * time.Hour
 )
 
-// A Stepper turns game time into ticks. A frame calls Settle, Advance and Show, in
-// that order, and then Take hands out its ticks. Until it saturates,
+// A Stepper turns game time into ticks. A frame calls Settle and then Step, after which Take hands
+// out its ticks. Until it saturates,
 //
 //	time = tickedTo + pending x size + progress
 type Stepper struct {
+	// HoldBefore is the first tick that may not run, or NoHold. It may change at any time.
+	HoldBefore int64
+
 	step exact.Duration // of a fixed tick, as in force
 
 	time     exact.Duration // game time
@@ -39,52 +41,112 @@ type Stepper struct {
 	// just before endIndex.
 	nextIndex, endIndex int64
 
-	whole bool // the last tick has been shown whole, and the picture must not go back
-
 	// For placing ticks on the loop's clock.
-	upToNow   bool          // the pending tick takes in all input so far
 	speed     float64       // at which game time last accrued
 	now       time.Duration // the start of the frame
 	coveredTo time.Duration // the To of the last tick taken
+
+	gate gate
+
+	upToNow  bool // the pending tick takes in all input so far
+	whole    bool // the last tick has been shown whole, and the picture must not go back
+	halted   bool // the rest of this frame's ticks are not handed out
+	deferred bool // those that are not taken wait for a later frame, and are not dropped
+}
+
+// A Past is how the last frame left things.
+type Past struct {
+	Step    exact.Duration // of its fixed ticks
+	Untaken int64          // the ticks that it did not run
+	Dropped time.Duration  // the real time that is given up with those, or for a new step
+	Held    bool
+}
+
+// A Picture is the ticks that a frame runs, and the moment that it shows.
+type Picture struct {
+	Ticks int64
+	Delta time.Duration
+	Lost  time.Duration // real time that is dropped because too many ticks are owed
+	Alpha float64
 }
 
 // NewStepper returns a stepper at game time zero.
 func NewStepper() Stepper {
 	zero := exact.Duration{Fraction: roundingMargin}
-	return Stepper{time: zero, tickedTo: zero, speed: 1, coveredTo: exact.Longest}
+	return Stepper{HoldBefore: NoHold, time: zero, tickedTo: zero, speed: 1, coveredTo: exact.Longest}
 }
 
 // Next returns the index of the next tick to be taken, and how many are due from there.
 func (s *Stepper) Next() (index, pending int64) { return s.nextIndex, s.pending() }
 
+// Time returns game time.
+func (s *Stepper) Time() time.Duration { return s.time.Whole }
+
+// Held reports whether game time stands still at the hold.
+func (s *Stepper) Held() bool { return s.gate.held }
+
 // Progress returns the game time since the last tick came due, and the size of a fixed tick.
 func (s *Stepper) Progress() (time.Duration, exact.Duration) { return s.progress.Whole, s.step }
 
+// Owed returns the ticks that wait to be run, and the game time that they make up.
+func (s *Stepper) Owed() (ticks int64, total time.Duration) {
+	return s.gate.owed, s.step.Times(s.gate.owed).Whole
+}
+
+// UntilTick returns the game time until another fixed tick is due.
+func (s *Stepper) UntilTick() exact.Duration { return s.dueAt().Sub(s.progress) }
+
 func (s *Stepper) pending() int64 { return s.endIndex - s.nextIndex }
+
+func (s *Stepper) atHold() bool { return s.nextIndex >= s.HoldBefore }
 
 // dueAt is the progress that makes a fixed tick due.
 func (s *Stepper) dueAt() exact.Duration { return s.step.Sub(exact.Duration{Fraction: earlyAllowance}) }
 
-// Settle takes the ticks that the last frame left off game time, to be owed or else
-// dropped, and puts a new size of tick in force.
-func (s *Stepper) Settle(f *stage.Frame) {
-	switch {
-	case s.pending() == 0:
-	case f.Deferred || f.Set.MostOwed > 0:
-		f.TakenBack = s.pending()
+// Settle closes the last frame, as one begins at now, and writes what that left. It carries out a seek,
+// takes untaken ticks off game time, and puts a new size of tick in force.
+func (s *Stepper) Settle(now time.Duration, set *Settings, orders *Orders, past *Past) {
+	past.Step, past.Untaken, past.Held = s.step, s.pending(), s.gate.held
+	s.now = now
+	if orders.Seek {
+		s.seekTo(orders.SeekTo, set.Step)
+	}
+	if orders.Forget {
+		s.coveredTo = min(s.coveredTo, now) // No tick may stand for a stretch of the clock that is still to come.
+	}
+	if s.pending() > 0 {
+		past.Dropped = s.takeBack(s.deferred || set.CatchUp != nil)
+	}
+	s.halted, s.deferred = false, false
+	if s.step == set.Step {
+		return
+	}
+	// While the picture stands still a new step has to wait, as it would move Alpha.
+	frozen := set.Paused && !orders.Stepping || past.Held && s.atHold()
+	if !frozen || s.step.Whole == 0 {
+		past.Dropped += s.changeStep(set.Step)
+	}
+}
+
+// takeBack takes the pending ticks off game time, to be owed or else dropped.
+func (s *Stepper) takeBack(owe bool) (dropped time.Duration) {
+	if owe {
+		s.gate.owed += s.pending()
+		s.whole = true
 		s.setPending(0)
-	default:
-		s.endIndex = s.nextIndex
-		f.Dropped += s.rewind()
+		return 0
 	}
-	if s.step != f.Set.Step && (!f.Frozen || s.step.Whole == 0) {
-		s.step = f.Set.Step
-		if until := s.dueAt().Sub(s.progress); until.Whole < 1 {
-			s.progress.Whole -= 1 - until.Whole // Progress beyond one new step would run as a burst.
-		}
-		f.Dropped += s.rewind()
+	s.endIndex = s.nextIndex
+	return s.rewind()
+}
+
+func (s *Stepper) changeStep(step exact.Duration) (dropped time.Duration) {
+	_, owed := s.Owed()
+	s.step, s.gate.owed = step, int64(float64(owed)/step.Float())
+	if until := s.UntilTick(); until.Whole < 1 {
+		s.progress.Whole -= 1 - until.Whole // Progress beyond one new step would run as a burst.
 	}
-	f.Step, f.From, f.Progress = s.step, s.time.Whole, s.progress.Whole
+	return s.rewind()
 }
 
 // rewind sets game time back to the last tick taken plus the progress.
@@ -97,50 +159,58 @@ func (s *Stepper) rewind() (lost time.Duration) {
 	return s.realTime(max(before-s.time.Whole, 0))
 }
 
-// Advance moves game time on, and makes ticks due.
-func (s *Stepper) Advance(f *stage.Frame) {
-	if f.Jump {
-		s.jumpTo(f.JumpTo, f.Set.Step)
+// Step moves game time on by a span, and makes pending the ticks that may run.
+func (s *Stepper) Step(span *Span, set *Settings, orders *Orders) (p Picture) {
+	added := span.Game
+	if span.Jump {
+		s.jumpTo(span.Game.Whole, set.Step)
+		added = exact.Duration{}
 	}
-	before, added := s.time.Whole, f.Game
-	f.Newest = f.Newest || f.Set.LowLatency && f.Set.TickEachFrame
-	s.now, s.upToNow = f.Now, f.Single || f.Newest
+	before := s.time.Whole
 	switch {
-	case !f.Set.Variable:
-		s.addFixed(added, f.Set.VSync || f.Period.Whole != 0)
-	case !f.Set.Paused || f.Single:
-		// This uses up the progress, which a pause must keep for Alpha.
-		s.addVariable(added)
+	case !set.Variable:
+		s.addFixed(added, set.Rounded)
+	case !set.Paused || orders.OneTick:
+		s.addVariable(added) // This uses up the progress, which a pause must keep for Alpha.
 	}
-	if f.Single {
+	if orders.OneTick {
 		s.size, s.endIndex, s.time = s.step, s.nextIndex+1, later(s.time, s.step)
 		s.speed, added = 1, s.step
-	} else if f.Set.Speed > 0 {
-		s.speed = f.Set.Speed
+	} else if set.Speed > 0 {
+		s.speed = set.Speed
 	}
-	if f.Delta = s.time.Whole - before; s.time.Whole == exact.Longest {
-		f.Delta = added.Whole // Game time has stopped, but the game need not.
+	p.Delta = s.time.Whole - before
+	if s.time.Whole == exact.Longest {
+		p.Delta = added.Whole // Game time has stopped, but the game need not.
 	}
-	f.Step, f.First, f.Arrived = s.step, s.nextIndex, s.pending()
+
+	if room := max(s.HoldBefore-s.nextIndex, 0); s.gate.concerns(s.pending(), room, set) {
+		moved, lost := s.passGate(room, span.Moving, set)
+		p.Delta, p.Lost = p.Delta+moved, lost
+	}
+	p.Ticks, p.Alpha = s.pending(), 1
+
+	newest := span.Newest || set.LowLatency && set.TickEachFrame
+	s.upToNow = orders.OneTick || newest
+	s.whole = newest || orders.Seek || s.gate.held || s.whole && p.Ticks == 0
+	if !s.whole && !set.Variable {
+		p.Alpha = float64(max(s.progress.Whole, 0)) / float64(s.step.Whole)
+	}
+	return p
 }
 
-// Show makes pending the ticks that the gate admitted, and writes the Picture. At a hold,
-// game time goes as far as it can with no other fixed tick due.
-func (s *Stepper) Show(f *stage.Frame) {
-	stopsShort := f.Held && !f.Set.Variable
+// passGate leaves pending the ticks that the gate admits. It returns how far that moves game time, and the
+// real time that is lost. At a hold, game time goes as far as it can with no other fixed tick due.
+func (s *Stepper) passGate(room int64, moving bool, set *Settings) (moved, lost time.Duration) {
+	ticks, lostTicks := s.gate.admit(s.pending(), room, moving, s.step, set)
+	stopsShort := s.gate.held && !set.Variable
 	if stopsShort {
 		s.progress = s.dueAt().Sub(exact.Duration{Fraction: 1})
 	}
-	if stopsShort || f.Admitted != s.pending() {
-		f.Delta += s.setPending(f.Admitted)
+	if stopsShort || ticks != s.pending() {
+		moved = s.setPending(ticks)
 	}
-	if f.Lost > 0 {
-		f.Dropped = exact.AddClamped(f.Dropped, s.realTime(f.Lost))
-	}
-	f.Time, f.Alpha, f.UntilTick = s.time.Whole, 1, s.dueAt().Sub(s.progress)
-	if s.whole = f.Newest || f.Sought || f.Held || (s.whole || f.TakenBack > 0) && f.Admitted == 0; !s.whole && !f.Set.Variable {
-		f.Alpha = float64(max(s.progress.Whole, 0)) / float64(s.step.Whole)
-	}
+	return moved, s.realTime(s.step.Times(lostTicks).Whole)
 }
 
 // setPending makes so many ticks pending, and returns how far that moves game time.
@@ -190,6 +260,9 @@ func later(t, by exact.Duration) exact.Duration {
 
 // realTime converts game time at the speed at which it accrued.
 func (s *Stepper) realTime(game time.Duration) time.Duration {
+	if s.speed == 1 {
+		return min(game, longestRealTime)
+	}
 	// At a speed near zero, game time accrued earlier would convert to ages.
 	return time.Duration(min(math.Round(float64(game)/s.speed), float64(longestRealTime)))
 }

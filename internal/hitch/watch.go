@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 	"github.com/gameloop-go/gameloop/internal/stack"
 )
 
@@ -59,7 +60,7 @@ func (w *Watch) Stop() (found Findings) {
 
 // working reports whether the frame that is watched is still at its own work.
 func (w *Watch) working() (gameloop.Timing, bool) {
-	t, _ := w.loop.TimingSoFar()
+	t, _ := hook.Of(w.loop).TimingSoFar()
 	return t, t.Index == w.index && t.WaitTime == 0 && !t.Background
 }
 

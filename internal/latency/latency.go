@@ -2,17 +2,25 @@
 // game's work from recent frames, and what the host needs after that from missed refreshes.
 package latency
 
-import (
-	"time"
-
-	"github.com/gameloop-go/gameloop/internal/stage"
-)
+import "time"
 
 // mostBlind is how many frames in a row may hide the display before one is not delayed, to find it again.
 const mostBlind = 32
 
-// An Estimator is the stage that writes a frame's Lead. The zero value is ready to use,
-// and without low latency so is nil.
+// A Frame is what is known of a frame once the next has begun.
+type Frame struct {
+	Period time.Duration // of the display
+	Worked time.Duration
+	Spare  time.Duration // from the end of its work to the refresh that it was meant for
+	Late   time.Duration // of the next frame's start
+
+	Presented bool // it said when its work ended
+	Missed    bool // its refresh
+	Blind     bool // the host's return from its swap was not seen
+	Delayed   bool // the next frame was
+}
+
+// An Estimator learns the lead. The zero value is ready to use.
 type Estimator struct {
 	work   work
 	margin margin
@@ -22,25 +30,27 @@ type Estimator struct {
 	blind   int
 }
 
-// Learn takes how long the last frame worked, and whether it then said that it was presenting.
-func (e *Estimator) Learn(f *stage.Frame, worked time.Duration, presented bool) {
-	if !f.Set.LowLatency || f.Refresh.Grip != stage.Locked || f.Forgotten {
-		return
+// Learn takes a frame, and returns how long before its refresh the one after next should begin,
+// or zero for no delay.
+func (e *Estimator) Learn(f Frame) (lead time.Duration) {
+	e.work.add(f.Worked+e.late, f.Period-leastMargin)
+	if !f.Presented {
+		return 0 // Its work may have gone on for any time.
 	}
-	period := time.Duration(f.Refresh.Period)
-	if e.work.add(worked+e.late, period-leastMargin); !presented {
-		return // Its work may have gone on for any time.
+	e.margin.shrink(f.Period)
+	if e.delayed && f.Missed {
+		e.margin.miss(f.Spare, f.Period)
 	}
-	if e.margin.shrink(period); e.delayed && f.Missed > 0 {
-		e.margin.miss(f.Aimed-f.LastFrame-worked, period)
+	e.late, e.delayed = 0, f.Delayed
+	if f.Delayed {
+		e.late = max(f.Late, 0)
 	}
-	if e.late, e.delayed = 0, f.Delay > 0; e.delayed {
-		e.late = max(f.Now-f.Due, 0)
-	}
-	if e.blind++; !f.Blind {
+	e.blind++
+	if !f.Blind {
 		e.blind = 0
 	}
-	if e.blind < mostBlind {
-		f.Lead = e.work.expected() + e.margin.size
+	if e.blind >= mostBlind {
+		return 0
 	}
+	return e.work.expected() + e.margin.size
 }

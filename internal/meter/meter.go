@@ -2,12 +2,7 @@
 // whether it keeps up.
 package meter
 
-import (
-	"time"
-
-	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/stage"
-)
+import "time"
 
 const (
 	// A run of frames goes on until it holds this many ticks or this much time,
@@ -22,14 +17,21 @@ const (
 // A Meter keeps the lengths of the recent frames. To stay small, it keeps how
 // they were spent only as sums over two runs of frames, each half a window long.
 type Meter struct {
-	frames  int64
-	dropped time.Duration
+	newer sums
 
-	older, newer sums
+	// The newest lengths wait here, as writing to a ring of its own is the dearest part of a room's frame.
+	staged [8]float32 // in nanoseconds
+	count  uint8      // of those
 
-	ring    []float32 // in nanoseconds
-	ringEnd int       // where the next length goes
-	wrapped bool
+	halfWindow int32
+	past       *past
+}
+
+// past is what most frames do not touch.
+type past struct {
+	older sums
+	ring  []float32
+	added int64 // lengths, in all
 }
 
 // Work is how a frame was spent.
@@ -54,42 +56,52 @@ func (s *sums) add(frames int64, w Work) {
 }
 
 // New returns a meter of the last window frames.
-func New(window int) Meter { return Meter{ring: make([]float32, window)} }
+func New(window int) Meter {
+	return Meter{halfWindow: int32(window+1) / 2, past: &past{ring: make([]float32, window)}}
+}
 
-// Add counts a frame that begins, and puts the work of the one before in the window. It counts
-// the ticks that its length made due, not those that it ran, so that catching up is no spike in TPS.
-func (m *Meter) Add(f *stage.Frame, w Work) {
-	m.frames, m.dropped = m.frames+1, exact.AddClamped(m.dropped, f.Dropped)
-	if f.Forgotten {
-		return
-	}
-	w.Ticks = f.Admitted - f.Untaken
+// Add puts a frame in the window. Its Ticks are those that its length made due, not those that it
+// ran, so that catching up is no spike in TPS.
+func (m *Meter) Add(w Work) {
 	if w.Length > longestMeasured {
 		w = Work{Length: longestMeasured, Ticks: w.Ticks}
 	}
-	m.ring[m.ringEnd] = float32(w.Length)
-	if m.ringEnd++; m.ringEnd == len(m.ring) {
-		m.ringEnd, m.wrapped = 0, true
+	m.staged[m.count] = float32(w.Length)
+	m.count++
+	if int(m.count) == len(m.staged) {
+		m.past.added = m.unstage(m.past.ring)
+		m.count = 0
 	}
 	m.newer.add(1, w)
-	if 2*m.newer.frames >= int64(len(m.ring)) && (m.newer.Ticks >= enoughTicks || m.newer.Length >= enoughTime) {
-		m.older, m.newer = m.newer, sums{}
+	if m.newer.frames >= int64(m.halfWindow) && (m.newer.Ticks >= enoughTicks || m.newer.Length >= enoughTime) {
+		m.past.older, m.newer = m.newer, sums{}
 	}
 }
 
-// A Reading is the totals, and the average of the recent frames.
+// unstage writes the staged lengths into the ring or a copy of it, and returns how many that has then had in all.
+func (m *Meter) unstage(ring []float32) (added int64) {
+	at := int(m.past.added % int64(len(ring)))
+	for _, length := range m.staged[:m.count] {
+		ring[at] = length
+		at++
+		if at == len(ring) {
+			at = 0
+		}
+	}
+	return m.past.added + int64(m.count)
+}
+
+// A Reading is the average of the recent frames.
 type Reading struct {
-	Frames                       int64
-	Dropped                      time.Duration
 	TPS                          float64
 	TickTime, DrawTime, WaitTime time.Duration
 }
 
-// Read returns the totals and averages.
+// Read returns the averages.
 func (m *Meter) Read() Reading {
-	r := Reading{Frames: m.frames, Dropped: m.dropped}
+	var r Reading
 	s := m.newer
-	s.add(m.older.frames, m.older.Work)
+	s.add(m.past.older.frames, m.past.older.Work)
 	if s.Length > 0 {
 		n := time.Duration(s.frames)
 		r.TPS = float64(max(s.Ticks, 0)) / s.Length.Seconds()
@@ -101,8 +113,6 @@ func (m *Meter) Read() Reading {
 // CopyLengths fills buffer, which must hold a window, with the recent frame
 // times, for [Rank].
 func (m *Meter) CopyLengths(buffer []float32) []float32 {
-	if m.wrapped {
-		return buffer[:copy(buffer, m.ring)]
-	}
-	return buffer[:copy(buffer, m.ring[:m.ringEnd])]
+	ring := buffer[:copy(buffer, m.past.ring)]
+	return ring[:min(m.unstage(ring), int64(len(ring)))]
 }

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"testing"
 	"time"
-
-	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const ms = time.Millisecond
@@ -13,7 +11,7 @@ const ms = time.Millisecond
 func TestWindowKeepsTheLastLengths(t *testing.T) {
 	m := New(20)
 	for length := range time.Duration(50) {
-		m.Add(new(stage.Frame), Work{Length: length})
+		m.Add(Work{Length: length})
 		got := m.CopyLengths(make([]float32, 20))
 		if len(got) != min(int(length)+1, 20) || slices.Max(got) != float32(length) || slices.Min(got) != float32(max(length-19, 0)) {
 			t.Fatalf("after %d: %v", length, got)
@@ -25,10 +23,11 @@ func TestAveragesForgetOldFrames(t *testing.T) {
 	m := New(40)
 	for _, work := range []Work{{Length: 50 * ms}, {Length: 10 * ms, TickTime: ms, WaitTime: 6 * ms}} {
 		for range 40 {
-			m.Add(&stage.Frame{Span: stage.Span{Dropped: ms}, Ticks: stage.Ticks{Admitted: 2}}, work)
+			work.Ticks = 2
+			m.Add(work)
 		}
 	}
-	want := Reading{Frames: 80, Dropped: 80 * ms, TPS: 200, TickTime: ms, DrawTime: 3 * ms, WaitTime: 6 * ms}
+	want := Reading{TPS: 200, TickTime: ms, DrawTime: 3 * ms, WaitTime: 6 * ms}
 	if got := m.Read(); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -36,19 +35,19 @@ func TestAveragesForgetOldFrames(t *testing.T) {
 
 func TestPartsOfAFrameNeverExceedIt(t *testing.T) {
 	var w Stopwatch
-	w.AddTicks(1, 9*ms)
+	w.CountTicks(1)
 	w.Present(104 * ms)
 	w.Idle(109 * ms)
-	got := w.Split(110*ms, 10*ms, 8)
-	if want := (Split{Work{Length: 10 * ms, TickTime: 4 * ms, WaitTime: 6 * ms, Ticks: 1}, 5 * ms, 7}); got != want {
+	got := w.Split(110*ms, 10*ms, 9*ms)
+	if want := (Work{Length: 10 * ms, TickTime: 4 * ms, WaitTime: 6 * ms, Ticks: 1}); got != want || w.PresentTime(110*ms, got) != 5*ms {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 
 func TestSlowFlag(t *testing.T) {
 	type Load struct {
-		Behind, Planned, Variable bool
-		Ticks                     int64
+		Behind, Planned bool
+		Ticks           int64
 	}
 	good, behind := Load{Planned: true, Ticks: 1}, Load{Planned: true, Behind: true, Ticks: 2}
 	for name, c := range map[string]struct {
@@ -61,14 +60,12 @@ func TestSlowFlag(t *testing.T) {
 		"six good ones since":   {[]Load{behind, behind, behind, good, good, good, good, good, good}, false},
 		"a spiral with no plan": {[]Load{{Ticks: 2}, {Ticks: 4}, {Ticks: 7}, {Ticks: 11}}, true},
 		"a steady load":         {[]Load{{Ticks: 4}, {Ticks: 5}, {Ticks: 6}, {Ticks: 7}}, false},
-		"a variable step":       {[]Load{behind, behind, behind, {Variable: true}}, false},
 	} {
 		var flag SlowFlag
 		var got bool
 		for _, load := range c.loads {
-			f := stage.Frame{Set: &stage.Settings{Variable: load.Variable}}
-			f.Behind, f.Paced, f.Admitted = load.Behind, load.Planned, load.Ticks
-			got = flag.Update(&f)
+			flag.Add(load.Ticks, load.Behind, load.Planned)
+			got = flag.Raised()
 		}
 		if got != c.want {
 			t.Errorf("%s: Slow is %v", name, got)

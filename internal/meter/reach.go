@@ -1,10 +1,6 @@
 package meter
 
-import (
-	"time"
-
-	"github.com/gameloop-go/gameloop/internal/stage"
-)
+import "time"
 
 const (
 	// A loop cannot keep its rate once it has dropped time so often, each within longestDropGap of the last.
@@ -21,20 +17,23 @@ type Reach struct {
 	drops      uint8
 }
 
-// Add takes a finished frame.
-func (r *Reach) Add(f *stage.Frame) {
+// Counting reports whether the loop has dropped time of late. Until it does, Add may be left out.
+func (r *Reach) Counting() bool { return r.drops > 0 }
+
+// Add takes the length of a frame, and how much of that was dropped.
+func (r *Reach) Add(elapsed, dropped time.Duration) {
 	switch {
-	case r.drops == 0 && f.Dropped == 0:
-	case f.Dropped == 0:
-		if r.since += f.Elapsed; r.since > min(3*r.gap, longestDropGap) || f.Elapsed < r.frame/4 {
+	case dropped == 0:
+		r.since += elapsed
+		if r.since > min(3*r.gap, longestDropGap) || elapsed < r.frame/4 {
 			*r = Reach{}
 		}
-	case r.drops == 0 || f.Elapsed > longestDropGap:
+	case r.drops == 0 || elapsed > longestDropGap:
 		*r = Reach{drops: 1, gap: longestDropGap}
 	default:
-		r.gap, r.since, r.drops = max(r.since+f.Elapsed, f.Dropped), 0, min(r.drops+1, 2*steadyDrops)
-		r.frame = f.Elapsed
-		r.lost += (float32(f.Dropped)/float32(r.gap) - r.lost) / float32(r.drops-1)
+		r.gap, r.since, r.drops = max(r.since+elapsed, dropped), 0, min(r.drops+1, 2*steadyDrops)
+		r.frame = elapsed
+		r.lost += (float32(dropped)/float32(r.gap) - r.lost) / float32(r.drops-1)
 	}
 }
 

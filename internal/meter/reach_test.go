@@ -4,8 +4,6 @@ import (
 	"math"
 	"testing"
 	"time"
-
-	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 func TestReachIsLoweredOnlyByRepeatedDrops(t *testing.T) {
@@ -17,9 +15,8 @@ func TestReachIsLoweredOnlyByRepeatedDrops(t *testing.T) {
 		{10, 0, 1}, {900, 600, 1}, {10, 0, 1}, {5000, 4700, 1}, {400, 100, 1}, {400, 100, 0.75}, {200, 0, 0.75}, {200, 100, 0.75}, {1000, 0, 0.75}, {300, 0, 1},
 		{400, 100, 1}, {400, 100, 1}, {400, 100, 0.75}, {20, 0, 1},
 	} {
-		var f stage.Frame
-		f.Elapsed, f.Dropped = c.elapsed*time.Millisecond, c.dropped*time.Millisecond
-		if r.Add(&f); math.Abs(r.Share()-c.want) > 1e-6 {
+		r.Add(c.elapsed*time.Millisecond, c.dropped*time.Millisecond)
+		if math.Abs(r.Share()-c.want) > 1e-6 {
 			t.Errorf("after frame %d it is %v, want %v", i, r.Share(), c.want)
 		}
 	}

@@ -8,27 +8,14 @@ import (
 
 // A Stopwatch splits one frame into ticks, drawing and waiting. The zero value begins a frame.
 type Stopwatch struct {
-	ticks    int64
-	tickTime time.Duration
+	ticks int64
 
 	presentingSince, idleSince time.Duration
 	presenting, idle           bool
 }
 
-// A Split is how a frame was spent, in full.
-type Split struct {
-	Work
-	PresentTime time.Duration // the host's part of WaitTime
-	FirstTick   int64
-}
-
-// AddTicks counts ticks of this frame, and the time that they took.
-func (w *Stopwatch) AddTicks(count int64, took time.Duration) {
-	w.ticks, w.tickTime = w.ticks+count, w.tickTime+took
-}
-
-// TickTime returns what the frame's ticks have taken so far.
-func (w *Stopwatch) TickTime() time.Duration { return w.tickTime }
+// CountTicks counts ticks of this frame.
+func (w *Stopwatch) CountTicks(count int64) { w.ticks += count }
 
 // Present says that the host took the picture at now, unless it has already.
 func (w *Stopwatch) Present(now time.Duration) {
@@ -51,18 +38,24 @@ func (w *Stopwatch) Skip(d time.Duration) {
 	w.presentingSince, w.idleSince = w.presentingSince+d, w.idleSince+d
 }
 
-// Split returns how a frame of the given length was spent, if it ended at now before nextTick.
-func (w *Stopwatch) Split(now, length time.Duration, nextTick int64) Split {
-	since := func(happened bool, t time.Duration) time.Duration {
-		if !happened {
-			return 0
-		}
-		return min(max(exact.SubClamped(now, t), 0), length)
+// Ticks returns how many the frame has run.
+func (w *Stopwatch) Ticks() int64 { return w.ticks }
+
+// Split returns how a frame of the given length was spent, if it ended at now and its ticks took inTicks.
+func (w *Stopwatch) Split(now, length, inTicks time.Duration) Work {
+	waited := max(since(w.idle, w.idleSince, now, length), since(w.presenting, w.presentingSince, now, length))
+	return Work{Length: length, TickTime: min(max(inTicks, 0), length-waited), WaitTime: waited, Ticks: w.ticks}
+}
+
+// PresentTime returns the host's part of the WaitTime of a frame that ended at now.
+func (w *Stopwatch) PresentTime(now time.Duration, spent Work) time.Duration {
+	return spent.WaitTime - since(w.idle, w.idleSince, now, spent.Length)
+}
+
+// since returns the time from an event until now, if it has happened, up to the most.
+func since(happened bool, at, now, most time.Duration) time.Duration {
+	if !happened {
+		return 0
 	}
-	idle := since(w.idle, w.idleSince)
-	waited := max(idle, since(w.presenting, w.presentingSince))
-	return Split{
-		Work:        Work{Length: length, TickTime: min(max(w.tickTime, 0), length-waited), WaitTime: waited, Ticks: w.ticks},
-		PresentTime: waited - idle, FirstTick: nextTick - w.ticks,
-	}
+	return min(max(exact.SubClamped(now, at), 0), most)
 }

@@ -4,8 +4,9 @@ import (
 	"math"
 	"time"
 
+	"github.com/gameloop-go/gameloop/internal/display"
 	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/stage"
+	"github.com/gameloop-go/gameloop/internal/smooth"
 )
 
 const (
@@ -24,60 +25,44 @@ type fitter struct {
 	fallback exact.Duration // the cap imposed while vsync fails
 	shift    time.Duration  // of Due from the deadline
 	waited   time.Duration  // from the smoothed refresh to the last frame's start, as counted
-	aim      time.Duration  // from the last frame to the latest safe start of the next, or zero
 	onTimer  bool           // the host wakes for Due, not for the display
 	aligner  aligner
 }
 
-// hear takes the display's news of a call.
-func (f *fitter) hear(s *schedule, call *stage.Frame) {
-	if call.Fallback != f.fallback {
-		f.fallback, f.shift = call.Fallback, 0
-		s.setPeriod(call.Fallback)
+// hear takes the display's news of a call, and reports whether its rhythm is a false one.
+func (f *fitter) hear(s *schedule, view *display.View, byNext bool) (onTimer bool) {
+	if view.Fallback != f.fallback {
+		f.fallback, f.shift = view.Fallback, 0
+		s.setPeriod(view.Fallback)
 	}
 	if f.fallback.Whole != 0 {
-		f.shift = min(call.Probe, s.window)
+		f.shift = min(view.Probe, s.window())
 	}
 	// Under a cap, a stray call is the mark of a toolkit that repaints on a timer, and now
 	// and then for reasons of its own. That makes a false rhythm, so deadlines count
 	// while they are met.
-	if call.Stray {
-		f.onTimer = s.capped() && !call.ByNext
+	if view.Stray {
+		f.onTimer = s.capped() && !byNext
 	}
-	if f.onTimer {
-		call.Refresh = stage.Refresh{}
-	}
-}
-
-// tooEarly reports whether a call is over a quarter period early, or early and not on
-// the refresh nearest the deadline.
-func tooEarly(s *schedule, late time.Duration, refresh *stage.Refresh) bool {
-	if refresh.Grip == stage.Loose {
-		return late < -s.period.Whole/4
-	}
-	return late < 0 && late-refresh.Lag < -leeway(s, refresh)
+	return f.onTimer
 }
 
 // leeway is how early a refresh may be and still be the one nearest the deadline.
-func leeway(s *schedule, refresh *stage.Refresh) time.Duration {
+func leeway(s *schedule, refresh *smooth.Refresh) time.Duration {
 	return min(s.period.Whole/4, time.Duration(refresh.Period/2))
 }
 
-// onRefresh returns when a frame counts as beginning, so that deltas are whole
-// refreshes. By the cap alone it would be scheduled.
-func (f *fitter) onRefresh(scheduled exact.Duration, frame *stage.Frame) exact.Duration {
-	refresh := &frame.Refresh
-	refreshed := frame.Elapsed - frame.Waited - refresh.Lag
+// onRefresh returns when a frame counts as beginning, which by the cap alone is scheduled. The smoothed
+// refresh was so long after the last frame, and this one began wait after that, if the cap made it wait.
+func (f *fitter) onRefresh(scheduled exact.Duration, refreshed, wait time.Duration, capWaited bool, refresh *smooth.Refresh) exact.Duration {
 	switch {
-	case refresh.Grip == stage.Loose:
-		return scheduled
-	case frame.Waited == frame.Delay:
+	case !capWaited:
 		f.waited = 0
-	case refresh.Grip != stage.Locked:
+	case refresh.Lock != smooth.Locked:
 		f.waited = scheduled.Whole - refreshed
 		return scheduled
 	default:
-		f.waited = recount(f.waited, frame.Elapsed-frame.Delay-refreshed, refresh.Period)
+		f.waited = recount(f.waited, wait, refresh.Period)
 	}
 	return exact.Of(refreshed + f.waited)
 }
@@ -94,42 +79,37 @@ func recount(counted, truth time.Duration, period float64) time.Duration {
 	return counted
 }
 
-// fit moves the next deadline, once a frame has begun, and writes the Run that results.
-func (f *fitter) fit(s *schedule, frame *stage.Frame) {
-	refresh := &frame.Refresh
-	frame.Run = stage.Run{Period: refresh.Period, Doubt: refresh.Doubt, Locked: refresh.Grip == stage.Locked}
-	if !s.capped() || !frame.Set.VSync {
-		return
-	}
+// fit moves the next deadline of a cap, once a frame has begun, and returns the run of frames that results.
+func (f *fitter) fit(s *schedule, refresh *smooth.Refresh, waited time.Duration, byNext bool) smooth.Run {
 	period := s.period.Float()
 	if f.fallback.Whole != 0 {
-		frame.Run = stage.Run{Period: period}
-		return
+		return smooth.Run{Period: period}
 	}
 
 	// The cap is nearest to every so many refreshes, and longer by misfit.
 	every := max(math.Round(period/max(refresh.Period, 1)), 1)
 	misfit := period - every*refresh.Period
-	frame.Run.Period, frame.Run.Doubt = every*refresh.Period, every*refresh.Doubt
+	run := smooth.Run{Period: every * refresh.Period, Doubt: every * refresh.Doubt, Locked: refresh.Lock == smooth.Locked}
 
 	follows := math.Abs(misfit) <= capTolerance*period
-	if frame.ByNext {
-		follows = f.planWait(s, frame.Waited, refresh, misfit, frame.Run.Doubt)
-	} else if follows && frame.Run.Locked {
+	if byNext {
+		follows = f.planWait(s, waited, refresh, misfit, run.Doubt)
+	} else if follows && run.Locked {
 		// Left alone, the deadlines would drift across a refresh and beat with it.
 		play := exact.Of(leeway(s, refresh) / 2)
 		s.notBefore(s.period.Sub(play))
 		s.notAfter(s.period.Add(play))
 	}
 	if !follows && period > refresh.Period {
-		frame.Run = stage.Run{Period: period}
+		return smooth.Run{Period: period}
 	}
+	return run
 }
 
 // planWait chooses when Next will wake, and reports whether the cap then follows
 // the display.
-func (f *fitter) planWait(s *schedule, waited time.Duration, refresh *stage.Refresh, misfit, doubt float64) (follows bool) {
-	period, locked := s.period.Float(), refresh.Grip == stage.Locked
+func (f *fitter) planWait(s *schedule, waited time.Duration, refresh *smooth.Refresh, misfit, doubt float64) (follows bool) {
+	period, locked := s.period.Float(), refresh.Lock == smooth.Locked
 	// A cap of one FPS under the refresh rate is meant to stay there, for variable refresh.
 	fastest := min(max(period/float64(time.Second)/3, usualBend), widestBend)
 	follows, f.shift = -widestBend*period-doubt <= misfit && misfit <= fastest*period+doubt, 0
@@ -147,19 +127,4 @@ func (f *fitter) planWait(s *schedule, waited time.Duration, refresh *stage.Refr
 	}
 	s.move(f.aligner.steer(s.deadline.Whole-s.period.Whole+waited, s.period.Whole, time.Duration(bend*period)))
 	return follows
-}
-
-// aimBefore plans the next frame's start for the frame's Lead before the refresh that will show it.
-func (f *fitter) aimBefore(frame *stage.Frame, dueByCap time.Duration) {
-	// A host that keeps a cap by itself has never shown where the refreshes are.
-	if f.aim = 0; frame.Lead == 0 || !frame.ByNext && frame.Period.Whole != 0 {
-		return
-	}
-	period := time.Duration(frame.Refresh.Period)
-	after := func(t time.Duration) time.Duration { return frame.Seen + (max(t-frame.Seen, 0)/period+1)*period }
-	shown := after(frame.Now)
-	next := after(max(shown, dueByCap+min(period/4, onTimeWindow)))
-	if start := next - frame.Lead; start > shown {
-		f.aim = start - frame.Now
-	}
 }

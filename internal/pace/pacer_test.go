@@ -5,8 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gameloop-go/gameloop/internal/display"
 	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/stage"
+	"github.com/gameloop-go/gameloop/internal/smooth"
 )
 
 const (
@@ -21,52 +22,45 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 	}
 }
 
-// A rig is a pacer whose first frame was at time zero.
-type rig struct {
-	Pacer
-	set stage.Settings
+// started returns a pacer whose first frame was at time zero.
+func started(limit exact.Duration) *Pacer {
+	p := New()
+	p.Configure(&Settings{Cap: limit}, new(Settings))
+	p.Restart(0)
+	return &p
 }
 
-func started(set stage.Settings) *rig {
-	r := &rig{New(), set}
-	r.Configure(&r.set, new(stage.Settings))
-	r.Restart(0)
-	return r
+func offer(p *Pacer, now time.Duration) (beat Beat, began bool) {
+	began = p.Begin(Wake{Now: now}, &beat)
+	return beat, began
 }
-
-func (r *rig) offer(wake stage.Wake, view stage.View) (*stage.Frame, bool) {
-	f := &stage.Frame{Set: &r.set, Wake: wake, View: view}
-	return f, r.Begin(f)
-}
-
-func (r *rig) due() time.Duration { return r.Plan(&r.set).Due }
 
 func TestDeadlines(t *testing.T) {
-	r := started(stage.Settings{Cap: exact.Of(10 * ms)})
+	r := started(exact.Of(10 * ms))
 	for _, c := range []struct{ now, counted, due time.Duration }{
 		{11 * ms, 10 * ms, 20 * ms}, // on time
 		{25 * ms, 15 * ms, 30 * ms}, // late, to be repaid
 		{30 * ms, 5 * ms, 40 * ms},
 		{53 * ms, 23 * ms, 63 * ms}, // a whole period late
 	} {
-		f, _ := r.offer(stage.Wake{Now: c.now}, stage.View{})
+		f, _ := offer(r, c.now)
 		equal(t, "time counted", f.Passed.Whole, c.counted)
-		equal(t, "Due", r.due(), c.due)
+		equal(t, "Due", r.Due(), c.due)
 	}
 }
 
 func TestFrameAWholePeriodLateIsNotMadeUpForWhateverTheRounding(t *testing.T) {
 	sixty := exact.OfFloat(1e9 / 60.0)
-	r := started(stage.Settings{Cap: sixty})
-	r.offer(stage.Wake{Now: 2*sixty.Whole - 1}, stage.View{})
-	equal(t, "Due", r.due(), 3*sixty.Whole-1)
+	r := started(sixty)
+	offer(r, 2*sixty.Whole-1)
+	equal(t, "Due", r.Due(), 3*sixty.Whole-1)
 }
 
 func TestOnlyACallOverAQuarterPeriodEarlyIsRefusedAndThatChangesNothing(t *testing.T) {
 	for now, want := range map[time.Duration]bool{15 * ms: true, 15*ms - 1: false, -ms: true} {
-		r := started(stage.Settings{Cap: exact.Of(20 * ms)})
+		r := started(exact.Of(20 * ms))
 		before := *r
-		_, began := r.offer(stage.Wake{Now: now}, stage.View{Refresh: stage.Refresh{Period: float64(10 * ms), Grip: stage.Locked}})
+		_, began := offer(r, now)
 		equal(t, fmt.Sprint("began at ", now), began, want)
 		equal(t, "changed", *r != before, want)
 	}
@@ -104,18 +98,17 @@ func TestWaitIsCountedAsBeforeOrInWholeRefreshes(t *testing.T) {
 	}
 }
 
-// fitted returns a frame that began on its deadline under a cap, on a display of 100 Hz.
-func fitted(limit time.Duration, byNext bool, grip stage.Grip) (*rig, *stage.Frame) {
-	r := started(stage.Settings{VSync: true, Cap: exact.Of(limit)})
-	f, _ := r.offer(stage.Wake{Now: limit, ByNext: byNext}, stage.View{Refresh: stage.Refresh{Period: float64(10 * ms), Grip: grip}})
-	return r, f
+// fitted fits a cap to a display, in a frame that began on its deadline.
+func fitted(f *fitter, limit, refresh time.Duration, byNext bool, lock smooth.Lock) (*schedule, smooth.Run) {
+	s := &started(exact.Of(limit)).schedule
+	return s, f.fit(s, &smooth.Refresh{Period: float64(refresh), Lock: lock}, 0, byNext)
 }
 
 func TestFramesHaveTheDisplaysPeriodUnlessTheCapBreaksIt(t *testing.T) {
 	for _, byNext := range []bool{false, true} {
 		for limit, want := range map[time.Duration]time.Duration{20010 * us: 20 * ms, 7 * ms: 10 * ms, 16 * ms: 16 * ms, 23 * ms: 23 * ms} {
-			_, f := fitted(limit, byNext, stage.Locked)
-			equal(t, fmt.Sprint("period under a cap of ", limit), time.Duration(f.Run.Period), want)
+			_, run := fitted(new(fitter), limit, 10*ms, byNext, smooth.Locked)
+			equal(t, fmt.Sprint("period under a cap of ", limit), time.Duration(run.Period), want)
 		}
 	}
 }
@@ -123,41 +116,39 @@ func TestFramesHaveTheDisplaysPeriodUnlessTheCapBreaksIt(t *testing.T) {
 func TestNextWakesOnARefreshOnlyForALockedDisplayFasterThanTheCap(t *testing.T) {
 	for _, c := range []struct {
 		limit time.Duration
-		grip  stage.Grip
+		lock  smooth.Lock
 		shift time.Duration
-	}{{23 * ms, stage.Locked, 625*us - 3*ms}, {23 * ms, stage.Following, 0}, {7 * ms, stage.Locked, 0}} {
-		r, _ := fitted(c.limit, true, c.grip)
-		equal(t, fmt.Sprint("shift for ", c), r.fitter.shift, c.shift)
+	}{{23 * ms, smooth.Locked, 625*us - 3*ms}, {23 * ms, smooth.Tracking, 0}, {7 * ms, smooth.Locked, 0}} {
+		var f fitter
+		fitted(&f, c.limit, 10*ms, true, c.lock)
+		equal(t, fmt.Sprint("shift for ", c), f.shift, c.shift)
 	}
 }
 
 func TestCapBendsFurtherOnlyTowardASlowerLockedDisplay(t *testing.T) {
 	for _, c := range []struct {
 		period time.Duration
-		grip   stage.Grip
+		lock   smooth.Lock
 		bend   time.Duration
-	}{{10040 * us, stage.Locked, 100 * us}, {10040 * us, stage.Following, 30 * us}, {10 * ms, stage.Locked, 30 * us}} {
-		r := started(stage.Settings{VSync: true, Cap: exact.Of(20 * ms)})
-		r.fitter.aligner = aligner{aligned: true, frames: settleFrames, target: 10 * ms}
-		r.offer(stage.Wake{Now: 20 * ms, ByNext: true}, stage.View{Refresh: stage.Refresh{Period: float64(c.period), Grip: c.grip}})
-		equal(t, fmt.Sprint("Due for ", c), r.due(), 40*ms+c.bend)
+	}{{10040 * us, smooth.Locked, 100 * us}, {10040 * us, smooth.Tracking, 30 * us}, {10 * ms, smooth.Locked, 30 * us}} {
+		f := fitter{aligner: aligner{aligned: true, frames: settleFrames, target: 10 * ms}}
+		s, _ := fitted(&f, 20*ms, c.period, true, c.lock)
+		equal(t, fmt.Sprint("Due for ", c), s.due(false), 20*ms+c.bend)
 	}
 }
 
 func TestFallbackCapComesAndGoesWithTheView(t *testing.T) {
-	r := started(stage.Settings{VSync: true, MayFallBack: true})
-	_, began := r.offer(stage.Wake{Now: ms}, stage.View{Fallback: exact.Of(10 * ms), Probe: ms})
-	equal(t, "began", began, false)
-	equal(t, "Due", r.due(), 11*ms)
-	_, began = r.offer(stage.Wake{Now: 2 * ms}, stage.View{})
-	equal(t, "began without it", began, true)
-	equal(t, "Due without it", r.due(), 2*ms)
+	v, s := new(VSync), &started(exact.Duration{}).schedule
+	v.fitter.hear(s, &display.View{Fallback: exact.Of(10 * ms), Probe: ms}, false)
+	equal(t, "Due", v.undelayedDue(s), 11*ms)
+	v.fitter.hear(s, new(display.View), false)
+	equal(t, "Due without it", v.undelayedDue(s), 0)
 }
 
 func TestSlowRhythmIsThePlanOnlyOfALoopWithNoCap(t *testing.T) {
 	for limit, want := range map[time.Duration]time.Duration{0: 50 * ms, 10 * ms: 10 * ms} {
-		r := started(stage.Settings{VSync: true, Cap: exact.Of(limit)})
-		f, _ := r.offer(stage.Wake{Now: 50 * ms}, stage.View{Refresh: stage.Refresh{Period: float64(50 * ms), Grip: stage.Locked}})
-		equal(t, "Expected", f.Expected, want)
+		v, beat := VSync{refresh: &smooth.Refresh{Period: float64(50 * ms), Lock: smooth.Locked}}, Beat{Expected: limit}
+		v.fit(&started(exact.Of(limit)).schedule, false, &beat)
+		equal(t, "Expected", beat.Expected, want)
 	}
 }

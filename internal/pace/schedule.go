@@ -27,11 +27,18 @@ type schedule struct {
 	period   exact.Duration // of the cap, or zero
 	start    exact.Duration // when the last frame counts as having begun
 	deadline exact.Duration // when the next frame should begin
-	window   time.Duration  // how far from its deadline a frame is still on time
 	planned  time.Duration  // the longest period in force since the last frame
 }
 
 func (s *schedule) capped() bool { return s.period.Whole != 0 }
+
+// window is how far from its deadline a frame is still on time.
+func (s *schedule) window() time.Duration { return windowOf(s.period) }
+
+func windowOf(period exact.Duration) time.Duration { return min(onTimeWindow, period.Whole/4) }
+
+// slowedByPause reports whether a pause holds frames to a lower rate than the cap does.
+func (s *schedule) slowedByPause(paused bool) bool { return paused && s.period.Whole < pausedPeriod }
 
 // since is the time from the last frame to now, or negative if the clock went back.
 func (s *schedule) since(now time.Duration) time.Duration {
@@ -44,7 +51,7 @@ func (s *schedule) since(now time.Duration) time.Duration {
 // due is the deadline on the loop's clock.
 func (s *schedule) due(paused bool) time.Duration {
 	switch {
-	case paused && s.period.Whole < pausedPeriod:
+	case s.slowedByPause(paused):
 		return exact.AddClamped(s.last, max(s.deadline.Whole, s.start.Whole+pausedPeriod))
 	case s.capped():
 		return exact.AddClamped(s.last, s.deadline.Whole)
@@ -61,15 +68,15 @@ func (s *schedule) lateness(elapsed time.Duration) time.Duration {
 	return elapsed - s.deadline.Whole
 }
 
-// onTime reports whether a frame counts as beginning on its deadline.
-func (s *schedule) onTime(elapsed time.Duration) bool {
-	late := elapsed - s.deadline.Whole
-	return s.capped() && -s.window <= late && late <= s.window
+// onTime reports whether a frame that is so late counts as beginning on its deadline.
+func (s *schedule) onTime(late time.Duration) bool {
+	window := s.window()
+	return s.capped() && -window <= late && late <= window
 }
 
 // setPeriod changes the cap, and counts deadlines afresh from the last frame.
 func (s *schedule) setPeriod(period exact.Duration) {
-	s.period, s.window = period, min(onTimeWindow, period.Whole/4)
+	s.period = period
 	s.deadline = s.start.Add(period)
 	s.planned = max(s.planned, period.Whole)
 }
@@ -79,16 +86,16 @@ func (s *schedule) restart(now time.Duration) {
 	s.last, s.start, s.deadline, s.planned = now, exact.Duration{}, s.period, s.period.Whole
 }
 
-// begin starts a frame at now, elapsed after the last, that counts as beginning
-// at start and was put off by delay. It returns the time counted since the last frame.
-func (s *schedule) begin(now, elapsed, delay time.Duration, start exact.Duration) exact.Duration {
+// begin starts a frame at now, elapsed after the last or undelayed but for low latency, that
+// counts as beginning at start. It returns the time counted since the last frame.
+func (s *schedule) begin(now, elapsed, undelayed time.Duration, start exact.Duration) exact.Duration {
 	if start.Less(s.start) {
 		start = s.start
 	}
 	counted, met := start.Sub(s.start), s.deadline
 	// A frame a whole period late is not made up for. Both terms are rounded
 	// down, so at 60 FPS that lateness can read as 16,666,665 ns.
-	if elapsed-delay-met.Whole >= s.period.Whole-1 {
+	if undelayed-met.Whole >= s.period.Whole-1 {
 		met = start
 	}
 	start.Whole -= elapsed

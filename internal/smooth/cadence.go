@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"math"
 	"time"
-
-	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
@@ -25,10 +22,27 @@ const (
 	mostWithheld = 8 * float64(time.Millisecond)
 )
 
+// A Run describes the frames that one is among.
+type Run struct {
+	Period float64       // from one to the next, when none is late
+	Doubt  float64       // a period within this of Period could be the true one
+	Lag    time.Duration // of smoothed time behind the clock, as this one begins
+	Locked bool
+}
+
+// Ticks describes the fixed ticks that frames run.
+type Ticks struct {
+	Step     float64 // or zero, if they are not fixed
+	Progress float64 // of game time toward the next
+	Speed    float64
+}
+
 // A Cadence keeps the number of ticks even from frame to frame when the tick
 // rate is about a whole multiple or fraction of the frame rate. Game time that
 // sat on a tick's edge would otherwise run 0, 2, 0, 2 ticks.
 type Cadence struct {
+	DisplayLock float64 // the tolerance for running in step with the display, or zero
+
 	withheld float64 // from game time; negative if that runs ahead
 	speed    float64 // under a display lock, or zero
 
@@ -42,42 +56,35 @@ type Cadence struct {
 // Speed returns the game time that passes in a unit of real time.
 func (c *Cadence) Speed() float64 { return cmp.Or(c.speed, 1) }
 
-// Adjust changes the time that a frame keeps.
-func (c *Cadence) Adjust(f *stage.Frame) {
-	if f.Set.VSync && f.Moving {
-		f.Kept = f.Kept.Add(exact.OfFloat(c.change(f)))
-		f.Newest = f.Set.LowLatency && c.keepsInStep(f)
-	}
-}
-
-// keepsInStep is slower to stop saying so than to start, as each change shows.
-func (c *Cadence) keepsInStep(f *stage.Frame) bool {
-	off, most := math.Abs(f.Run.Period*c.Speed()*f.Set.Speed/f.Step.Float()-1), mostSlip
+// InStep reports whether every frame of a run has one tick, of step at speed. It is slower to stop
+// saying so than to start, as each change shows.
+func (c *Cadence) InStep(run *Run, step, speed float64) bool {
+	off, most := math.Abs(run.Period*c.Speed()*speed/step-1), mostSlip
 	if c.inStep {
 		most *= 2
 	}
-	c.inStep = f.Run.Locked && off <= most
+	c.inStep = run.Locked && off <= most
 	return c.inStep
 }
 
-func (c *Cadence) change(f *stage.Frame) float64 {
-	set, run := f.Set, &f.Run
-	delta, progress, lag := float64(f.Kept.Whole), float64(f.Progress), float64(f.Now-f.Delay-f.Start)
+// Adjust returns what to add to the delta of a frame.
+func (c *Cadence) Adjust(delta float64, run *Run, ticks Ticks) float64 {
+	lag := float64(run.Lag)
 	c.speed = 0
-	if set.Variable || run.Period == 0 {
+	if ticks.Step == 0 || run.Period == 0 {
 		return c.withhold(0, delta, lag)
 	}
-	c.findBeat(f.Step.Float(), run.Period)
+	c.findBeat(ticks.Step, run.Period)
 	drift, even := run.Period-c.even, c.even
-	if set.DisplayLock > 0 && run.Locked && math.Abs(drift) <= set.DisplayLock*run.Period {
+	if c.DisplayLock > 0 && run.Locked && math.Abs(drift) <= c.DisplayLock*run.Period {
 		c.speed = c.even / run.Period
-		return even*max(math.Round(delta/run.Period), 1) - delta - c.overrun(0, progress, set.Speed)
+		return even*nearestCount(delta, run.Period) - delta - c.overrun(0, ticks)
 	}
 	if delta > 1.98*run.Period {
 		even *= math.Round(delta / run.Period)
 	}
-	over := c.overrun(delta-even, progress, set.Speed)
-	if !c.worthWithholding(over, drift, run.Doubt) {
+	over := c.overrun(delta-even, ticks)
+	if over != 0 && !c.worthWithholding(over, drift, run.Doubt) {
 		over = 0
 	}
 	return c.withhold(over, delta, lag)
@@ -98,26 +105,30 @@ func (c *Cadence) worthWithholding(over, drift, doubt float64) bool {
 // withhold keeps back more time, within the limit, and returns the change to delta.
 func (c *Cadence) withhold(more, delta, lag float64) float64 {
 	withheld := clamp(c.withheld+more, -mostLag-lag, mostLag-lag)
-	change := max(c.withheld-withheld, -delta)
+	change := atLeast(c.withheld-withheld, -delta)
 	c.withheld -= change
 	return change
 }
 
 func (c *Cadence) findBeat(tick, period float64) {
-	c.beat, c.even = tick, math.Round(period/tick)*tick
 	if tick > 1.5*period {
-		c.beat = tick / math.Round(tick/period)
+		c.beat = tick / nearestCount(tick, period)
 		c.even = c.beat
+		return
 	}
+	c.beat, c.even = tick, nearestCount(period, tick)*tick
 }
 
 // overrun returns how far a slip would take game time out of its beat. Only at
 // speed 1 do beats mean anything.
-func (c *Cadence) overrun(slip, progress, speed float64) float64 {
-	if speed != 1 {
+func (c *Cadence) overrun(slip float64, ticks Ticks) float64 {
+	if ticks.Speed != 1 {
 		return 0
 	}
-	progress -= math.Trunc((progress+1)/c.beat) * c.beat
+	progress := ticks.Progress
+	if progress+1 >= c.beat {
+		progress -= math.Trunc((progress+1)/c.beat) * c.beat
+	}
 	if progress+slip >= 0 && progress+slip < c.beat-edgeGuard {
 		return 0
 	}

@@ -51,18 +51,18 @@ func newEvidence(period float64) evidence {
 	return evidence{wobble: period / 8, score: firstScore, frames: 1}
 }
 
-func (e *evidence) noise() float64 { return max(e.wobble, leastNoise) }
+func (e *evidence) noise() float64 { return atLeast(e.wobble, leastNoise) }
 
 // gauge takes an interval's excess over whole refreshes.
 func (e *evidence) gauge(excess, noise float64) {
-	e.frames = min(e.frames+1, wobbleMemory)
+	e.frames = clamp(e.frames+1, 0, wobbleMemory)
 	e.wobble += (clamp(math.Abs(excess), 0, widestExcess*noise) - e.wobble) / e.frames
 }
 
 // weigh takes how far a timestamp moved from the line. A young line has a large
 // gain, and its errors are forgotten as fast as it mends them.
 func (e *evidence) weigh(moved, gain, noise float64) {
-	e.wander = e.wander*(1-max(gain, 1.0/wanderMemory)) + moved
+	e.wander = e.wander*(1-atLeast(gain, 1.0/wanderMemory)) + moved
 	e.score = clamp(e.score+neutralWander-math.Abs(e.wander)/noise, leastScore, mostScore)
 }
 

@@ -59,7 +59,7 @@ func (l *line) setMemory(frames float64) {
 
 // margin is how far before the line a timestamp can plausibly fall.
 func (l *line) margin(noise float64) float64 {
-	return clamp(max(3*noise, leastMargin), l.period/8, l.period/2)
+	return clamp(atLeast(3*noise, leastMargin), l.period/8, l.period/2)
 }
 
 // count returns the refreshes in an interval. A frame can start long after its
@@ -92,7 +92,7 @@ func (l *line) fit(excess, refreshes, noise float64) (moved float64) {
 	}
 	l.offset = miss - miss*l.phaseGain
 	l.goodOffset, l.outliers = l.offset, 0
-	l.period = max(l.period+miss/max(refreshes, 1)*l.periodGain, shortestPeriod)
+	l.period = atLeast(l.period+miss/atLeast(refreshes, 1)*l.periodGain, shortestPeriod)
 	return moved
 }
 

@@ -43,7 +43,7 @@ func (r *recent) full() bool { return r.seen > recentSize }
 
 // compare sets the last interval against whole periods.
 func (r *recent) compare(interval, period, noise float64) {
-	multiple := max(math.Round(interval/period), 1)
+	multiple := nearestCount(interval, period)
 	r.repeats = min(r.repeats+1, longRepeats)
 	if multiple == 1 || multiple != r.multiple {
 		r.multiple, r.repeats = multiple, 0

@@ -5,8 +5,6 @@ package smooth
 import (
 	"math"
 	"time"
-
-	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
@@ -31,6 +29,25 @@ const (
 	knownWorth = 32
 )
 
+// A Lock says how closely smoothed time follows a rhythm.
+type Lock uint8
+
+// The locks, from weakest to firmest.
+const (
+	Unlocked Lock = iota // deltas are as measured
+	Tracking             // they are smoothed, but the period is not settled
+	Locked
+)
+
+// A Refresh is what is known of the display's rhythm.
+type Refresh struct {
+	Period float64       // the best estimate, or zero
+	Doubt  float64       // a period within this of the estimate could be the true one
+	Lag    time.Duration // of smoothed time behind the last timestamp
+	Offset time.Duration // of that timestamp after its refresh
+	Lock   Lock
+}
+
 // A Rhythm follows timestamps that trail a display's refreshes by a varying
 // amount. The zero value is ready to use.
 type Rhythm struct {
@@ -43,7 +60,8 @@ type Rhythm struct {
 	lag          float64
 	hint         float64
 	lockedPeriod float64
-	grip         stage.Grip
+	lock         Lock
+	slid         bool // there has been a slide
 }
 
 // Hint suggests a period, which is used only if the timestamps bear it out.
@@ -52,11 +70,19 @@ func (r *Rhythm) Hint(period float64) { r.hint = period }
 // Forget says that the next interval does not follow on from the last.
 func (r *Rhythm) Forget() { *r = Rhythm{hint: r.hint, lockedPeriod: r.lockedPeriod, queue: r.queue} }
 
-// Refresh returns what is known of the display.
-func (r *Rhythm) Refresh() stage.Refresh {
-	return stage.Refresh{
-		Period: r.line.period, Doubt: r.line.doubt(r.evidence.wobble), Lag: time.Duration(r.lag), Offset: time.Duration(r.line.offset), Grip: r.grip,
-	}
+// Read writes what is known of the display.
+func (r *Rhythm) Read(refresh *Refresh) {
+	refresh.Period, refresh.Doubt = r.line.period, r.line.doubt(r.evidence.wobble)
+	refresh.Lag, refresh.Offset = time.Duration(r.lag), time.Duration(r.line.offset)
+	refresh.Lock = r.lock
+}
+
+// Locked reports whether the period is settled.
+func (r *Rhythm) Locked() bool { return r.lock == Locked }
+
+// Grid returns the period, and how long after its refresh the last timestamp was.
+func (r *Rhythm) Grid() (period, offset time.Duration) {
+	return time.Duration(r.line.period), time.Duration(r.line.offset)
 }
 
 // Guessing reports whether there have been too few intervals for one odd one not to matter.
@@ -77,7 +103,7 @@ func (r *Rhythm) Observe(elapsed time.Duration, capped bool) (tooEarly bool) {
 	if !r.recent.full() {
 		// The first few intervals give a guess at the period, and stay as measured.
 		r.line = newLine(r.recent.median(), guessWorth)
-		r.evidence, r.grip = newEvidence(r.line.period), stage.Following
+		r.evidence, r.lock = newEvidence(r.line.period), Tracking
 		return false
 	}
 	if capped {
@@ -89,6 +115,10 @@ func (r *Rhythm) Observe(elapsed time.Duration, capped bool) (tooEarly bool) {
 	r.evidence.gauge(excess, noise)
 	queues := r.queue.catchesUp(excess < -r.line.margin(noise) && !capped)
 	sliding := r.slide.add(interval, noise, &r.line, queues && r.evidence.score > slideScore && r.line.memory > shortMemory)
+	if r.slide.frames == 1 {
+		// A slide gives no evidence, so without a cost variable refresh could hide in one after another.
+		r.slid, r.evidence.score = true, r.evidence.score-changeCost
+	}
 	switch {
 	case tooEarly:
 		r.line.move() // This delta stays as measured.
@@ -137,12 +167,12 @@ func (r *Rhythm) explain(interval, noise float64) (excess, refreshes float64, to
 // by excess. As trust falls, more of the excess gets through.
 func (r *Rhythm) smooth(excess float64) {
 	lag := r.lag + excess
-	free, gain := freeStray, max(r.line.phaseGain/2, payback)
-	if r.queue.shown > 0 && r.evidence.score > slideScore {
-		free, gain = 2*freeStray, payback // Where pictures queue, the line itself strays from the display.
-	}
-	if stray := lag - r.line.offset; math.Abs(stray) > free {
-		lag -= (stray - math.Copysign(free, stray)) * gain
+	if stray := lag - r.line.offset; math.Abs(stray) > freeStray {
+		gain := atLeast(r.line.phaseGain/2, payback)
+		if r.slid && r.queue.shown > 0 && r.evidence.score > slideScore {
+			gain = payback // Where starts slide, the line itself strays from the display.
+		}
+		lag -= (stray - math.Copysign(freeStray, stray)) * gain
 	}
 	r.lag = clamp(lag*r.trust(), -mostLag, mostLag)
 }
@@ -170,15 +200,15 @@ func (r *Rhythm) restart() {
 	r.lag = clamp(r.lag, -freeStray, freeStray)
 }
 
-// judge sets the grip.
+// judge sets the lock.
 func (r *Rhythm) judge() {
 	switch {
 	case r.trust() == 0:
-		r.grip = stage.Loose
+		r.lock = Unlocked
 	case r.proven(framesToLock) || r.proven(framesToLock/2) && r.line.near(r.hint):
-		r.grip, r.lockedPeriod = stage.Locked, r.line.period
+		r.lock, r.lockedPeriod = Locked, r.line.period
 	default:
-		r.grip = stage.Following
+		r.lock = Tracking
 	}
 }
 
@@ -187,4 +217,26 @@ func (r *Rhythm) proven(frames int) bool {
 	return r.line.age >= frames && r.evidence.score >= float64(frames)
 }
 
-func clamp(x, least, most float64) float64 { return min(max(x, least), most) }
+// atLeast and clamp stand in for min and max, whose care for NaN and -0 doubles the cost of smoothing.
+func atLeast(x, least float64) float64 {
+	if x < least {
+		return least
+	}
+	return x
+}
+
+func clamp(x, least, most float64) float64 {
+	x = atLeast(x, least)
+	if x > most {
+		return most
+	}
+	return x
+}
+
+// nearestCount returns the whole number of units that is nearest to length, and at least one.
+func nearestCount(length, unit float64) float64 {
+	if length < 1.5*unit {
+		return 1
+	}
+	return math.Round(length / unit)
+}

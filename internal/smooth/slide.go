@@ -1,6 +1,10 @@
 package smooth
 
-import "math"
+import (
+	"math"
+
+	"github.com/gameloop-go/gameloop/internal/estimate"
+)
 
 const (
 	// The drift is taken over about slideMemory frames, each of which adds at most
@@ -11,6 +15,9 @@ const (
 	// In units of noise: the drift that begins a slide, or that does so once the timestamps
 	// are far from the line, and the drift at which it has ended.
 	sureDrift, farDrift, endDrift = 5, 3, 2
+
+	// It takes so many timestamps in a row off the line. Those of a host that is only late now and then come back to it.
+	slideStreak = 5
 
 	// Only a line with this score is trusted over the timestamps.
 	slideScore = 100
@@ -23,19 +30,22 @@ const (
 // A slide is a spell in which starts drift off the line while the display keeps its pace.
 // It happens where pictures queue: the GPU is a little slow and the queue drains, or it fills again.
 type slide struct {
-	drift  float32 // the sum of recent intervals' excess over whole periods
-	slope  float32 // its mean, as a share of the period
-	frames int16   // that it has lasted, or zero
+	drift  float32        // the sum of recent intervals' excess over whole periods
+	slope  float32        // its mean, as a share of the period
+	shift  estimate.Shift // of the timestamps from the line
+	frames int16          // that it has lasted, or zero
 }
 
 // add takes an interval, and reports whether it is part of a slide. Only if may can one begin.
 func (s *slide) add(interval, noise float64, l *line, may bool) bool {
-	excess := interval - max(math.Round(interval/l.period), 1)*l.period
+	excess := interval - nearestCount(interval, l.period)*l.period
 	s.drift += float32(clamp(excess, -steepest*noise, steepest*noise)) - s.drift/slideMemory
 	s.slope += (float32(clamp(excess/l.period, -2*widestSlide, 2*widestSlide)) - s.slope) / (slideMemory / 2)
 	drift, far := float64(s.drift)/noise, l.outliers == 0 && math.Abs(l.offset) > widestMiss*noise
+	s.shift.Add(l.offset+excess > noise, l.offset+excess < -noise)
+	begins := may && s.shift.Length() >= slideStreak && (drift >= sureDrift || far && math.Abs(drift) >= farDrift)
 	switch {
-	case s.frames == 0 && (!may || drift < sureDrift && (!far || math.Abs(drift) < farDrift)):
+	case s.frames == 0 && !begins:
 	case s.frames >= slideMemory && math.Abs(drift) < endDrift:
 		s.frames = 0
 		l.move()

@@ -4,9 +4,6 @@ import (
 	"math"
 	"testing"
 	"time"
-
-	"github.com/gameloop-go/gameloop/internal/exact"
-	"github.com/gameloop-go/gameloop/internal/stage"
 )
 
 const (
@@ -21,13 +18,18 @@ func near(t *testing.T, what string, got, want, tolerance time.Duration) {
 	}
 }
 
+func refreshOf(r *Rhythm) (refresh Refresh) {
+	r.Read(&refresh)
+	return refresh
+}
+
 // observe gives r the intervals so many times over, and returns the last smoothed delta.
 func observe(r *Rhythm, times int, intervals ...time.Duration) (delta time.Duration) {
 	for range times {
 		for _, interval := range intervals {
-			before := r.Refresh().Lag
+			before := refreshOf(r).Lag
 			r.Observe(interval, false)
-			delta = interval + before - r.Refresh().Lag
+			delta = interval + before - refreshOf(r).Lag
 		}
 	}
 	return delta
@@ -37,8 +39,8 @@ func observe(r *Rhythm, times int, intervals ...time.Duration) (delta time.Durat
 func locked(t *testing.T) *Rhythm {
 	t.Helper()
 	r := new(Rhythm)
-	if observe(r, 200, 10300*us, 9500*us, 10200*us); r.Refresh().Grip != stage.Locked {
-		t.Fatalf("it did not lock: %+v", r.Refresh())
+	if observe(r, 200, 10300*us, 9500*us, 10200*us); refreshOf(r).Lock != Locked {
+		t.Fatalf("it did not lock: %+v", refreshOf(r))
 	}
 	return r
 }
@@ -70,17 +72,17 @@ func TestLastingChangeOfLatencyLeavesThePeriodAlone(t *testing.T) {
 	r := locked(t)
 	observe(r, 1, 14*ms)
 	observe(r, 10, 10300*us, 9500*us, 10200*us)
-	near(t, "period", time.Duration(r.Refresh().Period), 10*ms, us)
-	near(t, "offset", r.Refresh().Offset, 0, 500*us)
+	near(t, "period", time.Duration(refreshOf(r).Period), 10*ms, us)
+	near(t, "offset", refreshOf(r).Offset, 0, 500*us)
 	observe(r, 1000, 10300*us, 9500*us, 10200*us)
-	near(t, "lag, once it is paid back", r.Refresh().Lag, 0, 2500*us)
+	near(t, "lag, once it is paid back", refreshOf(r).Lag, 0, 2500*us)
 }
 
 func TestNewRateIsTakenUp(t *testing.T) {
 	for period, frames := range map[time.Duration]int{7 * ms: 6, 13 * ms: 6, 20 * ms: 17, 15 * ms: 12, 10400 * us: 25} {
 		r := locked(t)
 		observe(r, frames, period)
-		near(t, "period", time.Duration(r.Refresh().Period), period, 100*us)
+		near(t, "period", time.Duration(refreshOf(r).Period), period, 100*us)
 	}
 }
 
@@ -88,14 +90,14 @@ func TestHintKeepsTheRateOfAGameThatTakesEverySecondRefresh(t *testing.T) {
 	r := locked(t)
 	r.Hint(float64(10 * ms))
 	observe(r, 100, 20*ms)
-	near(t, "period", time.Duration(r.Refresh().Period), 10*ms, 10*us)
+	near(t, "period", time.Duration(refreshOf(r).Period), 10*ms, 10*us)
 }
 
 func TestRoughSpellGivesBackThePeriodThatWasLockedTo(t *testing.T) {
 	r := locked(t)
 	for range 2 {
 		observe(r, 1, 14*ms, 14*ms, 14*ms, 14*ms, 14*ms, 10200*us, 10200*us, 10200*us, 10200*us, 10200*us)
-		near(t, "period", time.Duration(r.Refresh().Period), 10*ms, 40*us)
+		near(t, "period", time.Duration(refreshOf(r).Period), 10*ms, 40*us)
 	}
 }
 
@@ -115,9 +117,9 @@ func TestVerySlowFramesHaveNoRhythm(t *testing.T) {
 
 func TestCadenceKeepsGameTimeOffATicksEdge(t *testing.T) {
 	const step = 10 * ms
-	steady := stage.Run{Period: float64(step), Doubt: float64(us)}
+	steady := Run{Period: float64(step), Doubt: float64(us)}
 	for name, c := range map[string]struct {
-		frames                stage.Run
+		frames                Run
 		delta, progress, want time.Duration
 	}{
 		"in mid-tick":            {steady, 10500 * us, 5 * ms, 0},
@@ -125,45 +127,33 @@ func TestCadenceKeepsGameTimeOffATicksEdge(t *testing.T) {
 		"no tick":                {steady, 9500 * us, 100 * us, 400 * us},
 		"a missed refresh":       {steady, 20 * ms, 5 * ms, 0},
 		"too much to hold":       {steady, 19 * ms, 9900 * us, 0},
-		"unrelated rates":        {stage.Run{Period: float64(12 * ms)}, 9500 * us, 100 * us, 0},
-		"a drift that must tell": {stage.Run{Period: float64(10010 * us)}, 10010 * us, 9995 * us, 0},
-		"a drift that will mend": {stage.Run{Period: float64(10010 * us)}, 9500 * us, 100 * us, 400 * us},
+		"unrelated rates":        {Run{Period: float64(12 * ms)}, 9500 * us, 100 * us, 0},
+		"a drift that must tell": {Run{Period: float64(10010 * us)}, 10010 * us, 9995 * us, 0},
+		"a drift that will mend": {Run{Period: float64(10010 * us)}, 9500 * us, 100 * us, 400 * us},
 		"exactly on the edge":    {steady, step, 0, 0},
-		"no rhythm yet":          {stage.Run{Doubt: float64(step)}, 9500 * us, 100 * us, 0},
+		"no rhythm yet":          {Run{Doubt: float64(step)}, 9500 * us, 100 * us, 0},
 	} {
-		near(t, name, change(new(Cadence), frameOf(stage.Settings{Speed: 1}, c.frames, step, c.delta, c.progress)), c.want, c.want.Abs()/1000)
+		got := new(Cadence).Adjust(float64(c.delta), &c.frames, Ticks{Step: float64(step), Progress: float64(c.progress), Speed: 1})
+		near(t, name, time.Duration(got), c.want, c.want.Abs()/1000)
 	}
-	behind := frameOf(stage.Settings{Speed: 1}, steady, step, 10500*us, 9900*us)
-	behind.Now = time.Duration(mostLag)
-	near(t, "far behind already", change(new(Cadence), behind), 0, 0)
-}
-
-func frameOf(set stage.Settings, run stage.Run, step, kept, progress time.Duration) *stage.Frame {
-	set.VSync = true
-	f := &stage.Frame{Set: &set}
-	f.Run, f.Step, f.Kept, f.Progress, f.Moving = run, exact.Of(step), exact.Of(kept), progress, !set.Paused
-	return f
-}
-
-func change(c *Cadence, f *stage.Frame) time.Duration {
-	before := f.Kept
-	c.Adjust(f)
-	return f.Kept.Sub(before).Whole
+	steady.Lag = time.Duration(mostLag)
+	got := new(Cadence).Adjust(float64(10500*us), &steady, Ticks{Step: float64(step), Progress: float64(9900 * us), Speed: 1})
+	near(t, "far behind already", time.Duration(got), 0, 0)
 }
 
 func TestCadenceFollowsItsSettingsAndRates(t *testing.T) {
 	var c Cadence
 	// Each frame is 0.5 ms short, from 0.1 ms into a tick.
-	adjust := func(settings stage.Settings, step time.Duration, f stage.Run) time.Duration {
-		return change(&c, frameOf(settings, f, step, time.Duration(f.Period)-500*us, 100*us))
+	adjust := func(step, period time.Duration) time.Duration {
+		ticks := Ticks{Step: float64(step), Progress: float64(100 * us), Speed: 1}
+		return time.Duration(c.Adjust(float64(period-500*us), &Run{Period: float64(period)}, ticks))
 	}
-	at := func(period time.Duration) stage.Run { return stage.Run{Period: float64(period)} }
-	near(t, "paused", adjust(stage.Settings{Speed: 1, Paused: true}, 10*ms, at(10*ms)), 0, 0)
-	near(t, "with a variable step", adjust(stage.Settings{Speed: 1, Variable: true}, 10*ms, at(10*ms)), 0, 0)
-	near(t, "at equal rates", adjust(stage.Settings{Speed: 1}, 10*ms, at(10*ms)), 400*us, us)
-	near(t, "at half the frame rate", adjust(stage.Settings{Speed: 1}, 10*ms, at(20*ms)), 400*us, us)
-	near(t, "at an unrelated tick rate", adjust(stage.Settings{Speed: 1}, 15*ms, at(20*ms)), 0, 0)
-	if adjust(stage.Settings{Speed: 1, DisplayLock: 0.1}, 10*ms, at(10500*us)); c.Speed() != 1 {
+	near(t, "with a variable step", adjust(0, 10*ms), 0, 0)
+	near(t, "at equal rates", adjust(10*ms, 10*ms), 400*us, us)
+	near(t, "at half the frame rate", adjust(10*ms, 20*ms), 400*us, us)
+	near(t, "at an unrelated tick rate", adjust(15*ms, 20*ms), 0, 0)
+	c.DisplayLock = 0.1
+	if adjust(10*ms, 10500*us); c.Speed() != 1 {
 		t.Error("it ran in step with a display that is not locked to")
 	}
 }
@@ -184,7 +174,7 @@ func TestMixedMissesAreNoNewRate(t *testing.T) {
 	for _, intervals := range [][]time.Duration{{20 * ms, 30 * ms}, {12 * ms, 8 * ms}} {
 		r := locked(t)
 		for range 40 {
-			if observe(r, 1, intervals...); r.Refresh().Grip != stage.Locked {
+			if observe(r, 1, intervals...); refreshOf(r).Lock != Locked {
 				t.Fatalf("%v cost the lock", intervals)
 			}
 		}
@@ -193,40 +183,40 @@ func TestMixedMissesAreNoNewRate(t *testing.T) {
 
 func TestCapThatSkipsRefreshesKeepsTheDisplaysPeriod(t *testing.T) {
 	for hint, want := range map[time.Duration]time.Duration{10 * ms: 10 * ms, 0: 20 * ms, 7500 * us: 20 * ms} {
-		var r Rhythm
+		r := new(Rhythm)
 		r.Hint(float64(hint))
 		for range 100 {
 			r.Observe(20*ms, true)
 		}
-		near(t, "period from the start", time.Duration(r.Refresh().Period), want, 10*us)
+		near(t, "period from the start", time.Duration(refreshOf(r).Period), want, 10*us)
 	}
 	r := locked(t)
 	for range 100 {
 		r.Observe(20*ms, true)
 	}
-	near(t, "period once known", time.Duration(r.Refresh().Period), 10*ms, 10*us)
+	near(t, "period once known", time.Duration(refreshOf(r).Period), 10*ms, 10*us)
 }
 
-func TestGripIsLostWithTheRhythmAndRegainedOnlyWithEvidence(t *testing.T) {
+func TestLockIsLostWithTheRhythmAndRegainedOnlyWithEvidence(t *testing.T) {
 	r := locked(t)
 	for i := range 600 {
 		observe(r, 1, 12*ms+time.Duration(float64(3*ms)*math.Sin(float64(i)/9)))
 	}
-	if r.Refresh().Grip != stage.Loose {
-		t.Fatalf("free frames have %+v", r.Refresh())
+	if refreshOf(r).Lock != Unlocked {
+		t.Fatalf("free frames have %+v", refreshOf(r))
 	}
-	for r.Refresh().Grip == stage.Loose {
+	for refreshOf(r).Lock == Unlocked {
 		observe(r, 1, 10*ms)
 	}
-	if observe(r, 5, 10*ms); r.Refresh().Grip != stage.Following {
-		t.Errorf("soon after, it has %+v", r.Refresh())
+	if observe(r, 5, 10*ms); refreshOf(r).Lock != Tracking {
+		t.Errorf("soon after, it has %+v", refreshOf(r))
 	}
 }
 
 func TestLongGapTeachesThePeriodNoMoreThanOneFrame(t *testing.T) {
 	r := new(Rhythm)
 	observe(r, 4, 10300*us, 9500*us, 10200*us)
-	before := r.Refresh().Period
+	before := refreshOf(r).Period
 	observe(r, 1, time.Duration(8*before)+1500*us)
-	near(t, "change of period", time.Duration(r.Refresh().Period-before), 0, 20*us)
+	near(t, "change of period", time.Duration(refreshOf(r).Period-before), 0, 20*us)
 }

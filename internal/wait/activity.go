@@ -20,6 +20,3 @@ func (a *activity) learn(used, length time.Duration) {
 
 // idlePs returns how many of procs have no work.
 func (a *activity) idlePs(procs int) int { return procs - int(a.busyPs+0.5) }
-
-// fills reports whether a P is hardly ever idle, as it still is between garbage collections.
-func (a *activity) fills(procs int) bool { return a.busyPs > float64(procs)-0.2 }

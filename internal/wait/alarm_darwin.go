@@ -36,7 +36,7 @@ func openSystemAlarm() (alarm, error) {
 	return &kqueue{fd: fd}, nil
 }
 
-func (k *kqueue) sleep(d time.Duration, rung *atomic.Bool, _ bool) error {
+func (k *kqueue) sleep(d time.Duration, rung *atomic.Bool) error {
 	if rung.Load() {
 		return nil
 	}
@@ -57,6 +57,8 @@ func (k *kqueue) sleep(d time.Duration, rung *atomic.Bool, _ bool) error {
 	}
 	return nil
 }
+
+func (*kqueue) nudge(time.Duration) {}
 
 func (k *kqueue) ring() {
 	trigger := [1]unix.Kevent_t{{Filter: unix.EVFILT_USER, Fflags: unix.NOTE_TRIGGER}}

@@ -15,7 +15,7 @@ func newGoAlarm() alarm {
 	return &goAlarm{timer: time.NewTimer(longestNap), bell: make(chan struct{}, 1)}
 }
 
-func (a *goAlarm) sleep(d time.Duration, rung *atomic.Bool, _ bool) error {
+func (a *goAlarm) sleep(d time.Duration, rung *atomic.Bool) error {
 	if rung.Load() {
 		return nil
 	}
@@ -26,6 +26,8 @@ func (a *goAlarm) sleep(d time.Duration, rung *atomic.Bool, _ bool) error {
 	}
 	return nil
 }
+
+func (*goAlarm) nudge(time.Duration) {}
 
 func (a *goAlarm) ring() {
 	select {

@@ -24,11 +24,10 @@ type timerfd struct {
 	poll func(uintptr) bool // made once, as a method value allocates
 
 	// The sleep in progress.
-	length   time.Duration
-	rung     *atomic.Bool
-	armed    bool
-	err      error
-	deadline bool // is set, and the timer is left for ring
+	length time.Duration
+	rung   *atomic.Bool
+	armed  bool
+	err    error
 }
 
 func openSystemAlarm() (alarm, error) {
@@ -60,26 +59,16 @@ func checkPollerCanStart(fd int) error {
 	return nil
 }
 
-func (t *timerfd) sleep(d time.Duration, rung *atomic.Bool, crowded bool) error {
-	// With every P busy, the runtime polls descriptors only every 10 ms, but
-	// runs its own timers at each switch of goroutine. So use one of those: a goroutine
-	// that the poller wakes would wait its turn behind the busy ones.
-	if crowded || t.deadline {
-		var deadline time.Time
-		if crowded {
-			deadline = time.Now().Add(d)
-		}
-		if err := t.file.SetReadDeadline(deadline); err != nil {
-			return err
-		}
-		t.deadline = crowded
-	}
+func (t *timerfd) sleep(d time.Duration, rung *atomic.Bool) error {
 	t.length, t.rung, t.armed, t.err = d, rung, false, nil
-	if err := t.conn.Read(t.poll); err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
+	if err := t.conn.Read(t.poll); err != nil {
 		return err
 	}
 	return t.err
 }
+
+// nudge wakes Go's poller, though no goroutine reads the timer. If that fails, the sleep is only less precise.
+func (t *timerfd) nudge(d time.Duration) { _ = t.arm(d) }
 
 // armOrFinish is called before the goroutine parks and again when it wakes.
 // Arming clears the expiry count, so the descriptor is never read.
@@ -88,9 +77,7 @@ func (t *timerfd) armOrFinish(uintptr) bool {
 		return true
 	}
 	t.armed = true
-	if !t.deadline {
-		t.err = t.arm(t.length)
-	}
+	t.err = t.arm(t.length)
 	return t.err != nil || t.rung.Load()
 }
 

@@ -50,7 +50,7 @@ func openSystemAlarm() (alarm, error) {
 	return &waitableTimer{handles: [2]windows.Handle{windows.Handle(timer), event}}, nil
 }
 
-func (w *waitableTimer) sleep(d time.Duration, rung *atomic.Bool, _ bool) error {
+func (w *waitableTimer) sleep(d time.Duration, rung *atomic.Bool) error {
 	if rung.Load() {
 		return nil
 	}
@@ -66,6 +66,8 @@ func (w *waitableTimer) sleep(d time.Duration, rung *atomic.Bool, _ bool) error 
 	}
 	return nil
 }
+
+func (*waitableTimer) nudge(time.Duration) {}
 
 func (w *waitableTimer) ring() { _ = windows.SetEvent(w.handles[1]) }
 

@@ -10,14 +10,20 @@ import (
 // many goroutines sleep. The rest use Go's timers.
 const mostAlarms = 128
 
+// nudgeAfter is more than it takes to set Go's timer, which must be due when the nudge comes.
+const nudgeAfter = 10 * time.Microsecond
+
 var openAlarms atomic.Int32
 
 // An alarm blocks one goroutine.
 type alarm interface {
 	// sleep returns after about d, or sooner once ring is called. It must not
-	// block if rung is set, which it checks after arming. When crowded is set,
-	// Go's scheduler may be too busy to notice a system timer.
-	sleep(d time.Duration, rung *atomic.Bool, crowded bool) error
+	// block if rung is set, which it checks after arming.
+	sleep(d time.Duration, rung *atomic.Bool) error
+
+	// nudge makes an idle runtime look at its own timers after d, where it would be late for them.
+	nudge(d time.Duration)
+
 	ring()
 	close()
 }
@@ -30,6 +36,7 @@ type bell struct {
 	mu      sync.Mutex
 	alarm   alarm
 	system  bool
+	spare   alarm // on Go's timers, for a crowded process; nil until then
 	unwatch func() bool
 }
 
@@ -54,6 +61,21 @@ func (b *bell) ring() {
 	if b.alarm != nil {
 		b.alarm.ring()
 	}
+	if b.spare != nil {
+		b.spare.ring()
+	}
+}
+
+// sleepCrowded sleeps on one of Go's own timers, which the runtime runs at each switch of goroutine, and
+// whose goroutine goes first. One that a system timer wakes would wait its turn behind all the busy ones.
+func (b *bell) sleepCrowded(d time.Duration) error {
+	if b.spare == nil {
+		b.mu.Lock()
+		b.spare = newGoAlarm()
+		b.mu.Unlock()
+	}
+	b.alarm.nudge(d + nudgeAfter)
+	return b.spare.sleep(d, &b.rung)
 }
 
 func (b *bell) replace(a alarm, system bool) {

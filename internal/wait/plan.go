@@ -21,6 +21,7 @@ type conditions struct {
 	now             time.Duration
 	procs, sleepers int // the Ps, and the precise sleepers, this one included
 	activity        activity
+	queued          bool // other goroutines were waiting for a P at the last wake-up
 	contended       bool // other processes fill the CPUs
 	canHold         bool // the kernel has a sleep that is on time
 
@@ -35,14 +36,15 @@ type plan struct {
 
 	spin      Spin // what is left of the request's
 	couldSpin bool // it does, unless other processes prevent it
-	crowded   bool // no P is idle
 }
 
 // choose decides how to sleep. It reads no clock and changes nothing.
 func choose(r Request, c conditions) plan {
 	p := plan{spin: r.Spin, end: exact.AddClamped(r.Deadline, min(c.sidestep, r.Leeway))}
 	idle := c.activity.idlePs(c.procs)
-	p.crowded = c.activity.fills(c.procs)
+	if c.queued {
+		idle = 0 // A container can have more Ps than CPUs.
+	}
 	if !c.canHold {
 		p.spin.lead, p.spin.keepP = nil, false
 	}

@@ -16,7 +16,6 @@ var (
 func TestChoose(t *testing.T) {
 	type stages struct {
 		hold, spin time.Duration
-		crowded    bool
 	}
 	full, parks := stages{hold: 300 * us, spin: 100 * us}, stages{}
 	for name, c := range map[string]struct {
@@ -31,14 +30,14 @@ func TestChoose(t *testing.T) {
 		"the last idle P":       {testSpin, conditions{procs: 2, sleepers: 1, activity: activity{busyPs: 0.9}, canHold: true}, parks},
 		"Ps to spare":           {testSpin, conditions{procs: 8, sleepers: 3, activity: activity{busyPs: 4.2}, canHold: true}, full},
 		"many loops":            {testSpin, conditions{procs: 4, sleepers: 4, canHold: true}, parks},
-		"no idle P":             {testSpin, conditions{procs: 2, sleepers: 1, activity: activity{busyPs: 1.9}, canHold: true}, stages{crowded: true}},
+		"more Ps than CPUs":     {testSpin, conditions{procs: 8, sleepers: 1, activity: activity{busyPs: 1}, queued: true, canHold: true}, parks},
 		"busy processes":        {testSpin, conditions{procs: 2, sleepers: 1, contended: true, canHold: true}, parks},
 		"keep":                  {testKeep, conditions{procs: 2, sleepers: 1, activity: activity{busyPs: 1}, contended: true, canHold: true}, stages{hold: 9900 * us, spin: 100 * us}},
 		"keep the only P":       {testKeep, conditions{procs: 1, sleepers: 1, canHold: true}, parks},
 		"keep, and cannot hold": {testKeep, conditions{procs: 2, sleepers: 1}, stages{spin: 100 * us}},
 	} {
 		p := choose(Request{Deadline: 10 * ms, Spin: c.spin}, c.conditions)
-		if got := (stages{p.spinFrom - p.holdFrom, p.end - p.spinFrom, p.crowded}); got != c.want {
+		if got := (stages{p.spinFrom - p.holdFrom, p.end - p.spinFrom}); got != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}
@@ -52,16 +51,17 @@ type fakeMachine struct {
 	now, cpu, held time.Duration
 	late           time.Duration
 	busyPs         time.Duration
-	overrun, raced bool
+	overrun        bool
 }
 
-func (m *fakeMachine) sleep(d time.Duration, _ *atomic.Bool, crowded bool) error {
-	m.now, m.cpu, m.raced = m.now+d+m.late, m.cpu+m.busyPs*(d+m.late), crowded
+func (m *fakeMachine) sleep(d time.Duration, _ *atomic.Bool) error {
+	m.now, m.cpu = m.now+d+m.late, m.cpu+m.busyPs*(d+m.late)
 	return nil
 }
 
-func (*fakeMachine) ring()  {}
-func (*fakeMachine) close() {}
+func (*fakeMachine) nudge(time.Duration) {}
+func (*fakeMachine) ring()               {}
+func (*fakeMachine) close()              {}
 
 func (m *fakeMachine) sleeper() *Sleeper {
 	return &Sleeper{bell: new(bell), contention: new(contention), machine: machine{
@@ -70,6 +70,7 @@ func (m *fakeMachine) sleeper() *Sleeper {
 		openAlarm: func() (alarm, error) { return m, nil },
 		cpu:       func() time.Duration { return m.cpu },
 		overrun:   func() bool { return m.overrun },
+		queued:    func() bool { return false },
 		canHold:   func() bool { return true },
 		hold:      func(d time.Duration) bool { m.now, m.held = m.now+d, m.held+d; return true },
 	}}
@@ -89,11 +90,11 @@ func TestSleeperActsOnWhatItLearns(t *testing.T) {
 		}
 		return m.held
 	}
-	if held(ShortSpin) == 0 || m.raced {
+	if held(ShortSpin) == 0 {
 		t.Error("in a quiet process it only parks")
 	}
-	if m.busyPs = 2; held(ShortSpin) > 0 || !m.raced {
-		t.Error("it takes a P that others need, or trusts the poller")
+	if m.busyPs = 2; held(ShortSpin) > 0 {
+		t.Error("it takes a P that others need")
 	}
 	if held(KeepP) < 9*ms {
 		t.Error("it gives up a P that it was asked to keep")

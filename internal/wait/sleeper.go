@@ -43,6 +43,7 @@ type Sleeper struct {
 	sidestep     sidestep
 	activity     activity
 	contention   *contention
+	crowding     crowding
 
 	keeper keeper
 }
@@ -54,6 +55,7 @@ type machine struct {
 	openAlarm func() (alarm, error)
 	cpu       func() time.Duration // used by the process
 	overrun   func() bool
+	queued    func() bool // goroutines wait for a P
 	canHold   func() bool
 	hold      func(time.Duration) bool
 }
@@ -63,11 +65,12 @@ func NewSleeper() *Sleeper {
 	s := &Sleeper{
 		machine: machine{
 			now: Now, procs: func() int { return runtime.GOMAXPROCS(0) }, openAlarm: openSystemAlarm,
-			cpu: ProcessCPU, overrun: cpusOverrun, canHold: canHold, hold: hold,
+			cpu: ProcessCPU, overrun: cpusOverrun, queued: newRunQueue().occupied, canHold: canHold, hold: hold,
 		},
 		bell:       new(bell),
 		contention: &cpus,
 	}
+	s.crowding.look(Now(), s.machine.queued)
 	runtime.AddCleanup(s, (*bell).close, s.bell)
 	return s
 }
@@ -89,7 +92,7 @@ func (s *Sleeper) Until(ctx context.Context, request Request) error {
 	request.Spin = request.Spin.usable()
 	c := conditions{
 		now: now, procs: s.machine.procs(), activity: s.activity, contended: s.contention.contended(now),
-		lead: s.lead, margin: s.margin, sidestep: s.sidestep.offset,
+		lead: s.lead, margin: s.margin, sidestep: s.sidestep.offset, queued: s.crowding.queued,
 	}
 	if request.Spin != NoSpin {
 		c.canHold, c.sleepers = s.machine.canHold(), int(preciseSleepers.Add(1))
@@ -123,9 +126,11 @@ func (s *Sleeper) park(ctx context.Context, t time.Duration, p plan) bool {
 		if s.woken(ctx) {
 			return false
 		}
-		s.nap(min(t-now, longestNap), p.crowded)
-		if now = s.machine.now(); now >= t {
+		s.nap(min(t-now, longestNap), s.crowding.crowded(now))
+		now = s.machine.now()
+		if now >= t {
 			s.lead.learn(now-t, p.spin.lead)
+			s.crowding.learn(now, now-t, s.machine.queued)
 		}
 	}
 	return true
@@ -141,7 +146,7 @@ func (s *Sleeper) holdUntil(ctx context.Context, p plan) bool {
 			s.keeper.renew(now)
 		}
 		if left := t - s.machine.now(); left > 0 && !s.machine.hold(nextHold(left)) {
-			return s.park(ctx, t, plan{crowded: p.crowded})
+			return s.park(ctx, t, plan{})
 		}
 	}
 	return true
@@ -202,7 +207,13 @@ func (s *Sleeper) nap(d time.Duration, crowded bool) {
 		}
 		s.retry--
 	}
-	if err := b.alarm.sleep(d, &b.rung, crowded); err != nil {
+	var err error
+	if crowded {
+		err = b.sleepCrowded(d)
+	} else {
+		err = b.alarm.sleep(d, &b.rung)
+	}
+	if err != nil {
 		b.replace(newGoAlarm(), false)
 		s.retry = retryEvery
 	}

@@ -156,7 +156,7 @@ func TestIrregularOrConstantLatenessIsNotSidestepped(t *testing.T) {
 
 type brokenAlarm struct{ alarm }
 
-func (brokenAlarm) sleep(time.Duration, *atomic.Bool, bool) error { return errors.ErrUnsupported }
+func (brokenAlarm) sleep(time.Duration, *atomic.Bool) error { return errors.ErrUnsupported }
 
 func sleepsFully(t *testing.T, s *Sleeper, count int) {
 	t.Helper()
@@ -189,14 +189,52 @@ func TestSystemTimerWorksAndCanBeReopened(t *testing.T) {
 		a.close()
 	}
 	s := NewSleeper()
-	for _, busy := range []float64{0, 1e9, 0} {
-		s.activity.busyPs = busy
+	for _, crowded := range []bool{false, true, false} {
+		s.machine.queued = func() bool { return crowded }
+		s.crowding = crowding{}
+		s.crowding.look(Now(), s.machine.queued)
 		sleepsFully(t, s, 10)
 		s.Wake()
-		s.nap(time.Hour, busy > 0)
+		s.nap(time.Hour, crowded)
 		if err := s.Until(t.Context(), Request{Deadline: Now() + time.Hour}); err != nil || !s.bell.system {
 			t.Errorf("error %v; on the system's timer: %v", err, s.bell.system)
 		}
 		s.Close()
+	}
+}
+
+func TestCrowdingBeginsWithALateWakeUpAndEndsAfterAQuietSpell(t *testing.T) {
+	var c crowding
+	for i, step := range []struct {
+		now, late       time.Duration
+		queued, crowded bool
+	}{
+		{0, 100 * us, true, false}, {time.Second, 5 * ms, false, false}, {2 * time.Second, 5 * ms, true, true},
+		{5 * time.Second, 0, true, true}, {8 * time.Second, 0, false, true}, {9 * time.Second, 0, true, false},
+	} {
+		c.learn(step.now, step.late, func() bool { return step.queued })
+		if c.crowded(step.now) != step.crowded {
+			t.Errorf("after wake-up %d, crowded is %v", i, !step.crowded)
+		}
+	}
+}
+
+// A system timer that never fires stands for one whose goroutine waits behind the busy ones.
+type deafAlarm struct {
+	alarm
+	nudged time.Duration
+}
+
+func (a *deafAlarm) sleep(time.Duration, *atomic.Bool) error { panic("it slept on the system's timer") }
+func (a *deafAlarm) nudge(d time.Duration)                   { a.nudged = d }
+
+func TestACrowdedProcessSleepsOnGosTimersOnEverySystem(t *testing.T) {
+	s, system := NewSleeper(), &deafAlarm{alarm: newGoAlarm()}
+	defer s.Close()
+	s.machine.openAlarm = func() (alarm, error) { return system, nil }
+	s.crowding.until = Now() + time.Hour
+	s.nap(ms, true)
+	if sleepsFully(t, s, 3); system.nudged == 0 {
+		t.Error("the runtime was not nudged")
 	}
 }
