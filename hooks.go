@@ -110,7 +110,7 @@ func (h *hooks) Speed() float64 {
 	if s.settings.paused || s.stepper.Held() || s.sleep.on {
 		return 0
 	}
-	return s.inForce.Speed * s.reach.Share()
+	return s.inForce.Speed * s.shortfall.Kept()
 }
 
 // Display returns [Stats].DisplaySpeed and Locked, without the cost of the rest.
@@ -118,4 +118,10 @@ func (h *hooks) Display() (speed float64, locked bool) {
 	defer h.unlock()
 	status, speed := h.lock().display()
 	return speed, status.Locked
+}
+
+// Seeks returns how often SeekTick or Restart has been called, by which an owner can tell that the game has moved on.
+func (h *hooks) Seeks() int64 {
+	defer h.unlock()
+	return h.lock().seeks
 }

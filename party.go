@@ -35,10 +35,11 @@ type Party struct {
 
 // A lease is the time for which a party that calls KeepAlive counts without another call.
 type lease struct {
-	until   time.Duration
-	taken   bool // KeepAlive has been called
-	renewed bool // since the last frame began
-	lapsed  bool
+	until    time.Duration
+	taken    bool // KeepAlive has been called
+	renewed  bool // since the last frame began
+	cutShort bool // the game has left whatever it followed, so one frame without a call ends it
+	lapsed   bool
 }
 
 // Party returns a new handle at each call. The name is only for [Stats] and errors, as in "the loader".
@@ -164,7 +165,7 @@ func (l *Loop) ReleaseHold() { l.theGame().ReleaseHold() }
 func (l *Loop) Follow(target Target) error { return l.theGame().Follow(target) }
 
 // Unfollow ends the game's Follow. A song, client or match that the game has stopped calling then lets
-// go from the next frame, rather than a moment later. One that is still called goes on.
+// go after one frame, rather than a quarter of a second. One that is still called goes on.
 func (l *Loop) Unfollow() {
 	s := l.lock()
 	defer l.unlock()

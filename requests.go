@@ -20,6 +20,8 @@ type requests struct {
 	commands  commands
 	sleep     sleep
 
+	seeks int64 // calls of SeekTick and Restart
+
 	byEngine   bool // an Engine runs the ticks
 	inRoom     bool // a scheduler runs the frames
 	background background
@@ -32,11 +34,11 @@ type requests struct {
 	steering *steering
 	*watchers
 
-	dropped time.Duration // in all
-	reach   meter.Reach
-	err     error
-	driver  driver              // needs no lock
-	napping interface{ Wake() } // while the driver waits
+	dropped   time.Duration // in all
+	shortfall meter.Shortfall
+	err       error
+	driver    driver              // needs no lock
+	napping   interface{ Wake() } // while the driver waits
 }
 
 // commands are requests that a frame takes once, where a setting stays in force.

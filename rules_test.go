@@ -406,3 +406,16 @@ func TestTicksCoverTheClockWithoutGaps(t *testing.T) {
 	}
 	equal(t, "end of the last tick", end, 15*ms)
 }
+
+func TestPausingInEveryFramePilesUpNoTicks(t *testing.T) {
+	r := started(t, Config{FrameRate: Hz(25)})
+	for range 100 {
+		_, err := r.Next(t.Context())
+		must(t, err)
+		for range r.Ticks() {
+			r.Pause()
+		}
+		r.Resume()
+	}
+	near(t, "ticks in the next frame", r.next(), 3, 3)
+}

@@ -111,7 +111,7 @@ func (s *state) takeSettings() {
 	oldSpeed := s.inForce.Speed
 	s.inForce = s.forGameTime()
 	if s.inForce.Speed != oldSpeed {
-		s.reach = meter.Reach{}
+		s.shortfall = meter.Shortfall{}
 	}
 	if s.inForce.CatchUp != nil {
 		*s.inForce.CatchUp = s.settings.catchUp

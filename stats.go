@@ -90,7 +90,7 @@ func (s *state) measure(beat *pace.Beat, frame *Frame, ticks int64, behind bool)
 	s.slow = s.slowFlag.Raised() && !variable
 	if frame.Dropped > 0 || s.dropping {
 		s.dropped = exact.AddClamped(s.dropped, frame.Dropped)
-		s.reach.Add(beat.Elapsed, frame.Dropped)
-		s.dropping = s.reach.Counting()
+		s.shortfall.Add(beat.Elapsed, frame.Dropped)
+		s.dropping = s.shortfall.Counting()
 	}
 }

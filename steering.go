@@ -3,7 +3,6 @@ package gameloop
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -81,7 +80,7 @@ func (s *state) endLapsedLeases(now time.Duration) {
 		switch l := &p.lease; {
 		case l.renewed:
 			l.until, l.renewed = max(l.until, exact.AddClamped(now, leaseLasts)), false
-		case l.taken && now >= l.until:
+		case l.taken && (now >= l.until || l.cutShort):
 			l.lapsed = true
 			s.unfollow(p)
 			s.enrol(p)
@@ -89,13 +88,10 @@ func (s *state) endLapsedLeases(now time.Duration) {
 	}
 }
 
-// cutLeasesShort makes each lease lapse with the next frame, unless it is renewed first.
+// cutLeasesShort makes each lease lapse after one frame without a call.
 func (s *state) cutLeasesShort() {
 	for _, p := range s.steering.enrolled {
-		if p.lease.taken {
-			p.lease = lease{taken: true, until: math.MinInt64}
-			s.unfollow(p)
-		}
+		p.lease.cutShort = true
 	}
 }
 

@@ -93,16 +93,19 @@ func TestAPartyThatIsNoLongerKeptAliveLetsGoUntilItIs(t *testing.T) {
 
 func TestRestartAndUnfollowEndAtOnceOnlyWhatIsNoLongerCalled(t *testing.T) {
 	for _, leave := range []func(*Loop){(*Loop).Unfollow, func(l *Loop) { must(t, l.Restart(3)) }} {
-		for called, want := range map[bool]string{false: ",", true: "an owner,"} {
+		for called, want := range map[bool]string{false: "", true: "an owner"} {
 			r := started(t, Config{})
 			party := leased(r)
 			r.run(100*ms, 0)
+			party.KeepAlive()
 			leave(r.Loop)
-			if called {
-				party.KeepAlive()
+			for range 2 {
+				r.next()
+				if called {
+					equal(t, "it had lapsed", party.KeepAlive(), false)
+				}
 			}
-			r.next()
-			equal(t, "steered by", steeredBy(r), want)
+			equal(t, "held by", r.Stats().HeldBy, want)
 		}
 	}
 }

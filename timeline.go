@@ -40,6 +40,7 @@ func (s *state) seek(index int64) error {
 		return fmt.Errorf("gameloop: there is no tick %d at a rate of %v", index, rate)
 	}
 	s.commands.seek, s.commands.seekTo, s.requested = true, index, true
+	s.seeks++
 	s.stepper.Halt()
 	if s.steering != nil {
 		s.endHitStop()

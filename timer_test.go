@@ -66,16 +66,24 @@ func TestSavedTicksFireATimerWhenLiveOnesDo(t *testing.T) {
 	equal(t, "Running", timer.Running, false)
 }
 
-func TestInterpolated(t *testing.T) {
-	var v Interpolated
-	v.Set(10)
-	v.Set(20)
-	equal(t, "At", v.At(0.25), 12.5)
-	v.Teleport(500)
-	equal(t, "At after a teleport", v.At(0.25), 500)
+func TestMotionTurnsTheShortWayAndHoldsFloat32(t *testing.T) {
+	frame := Frame{NextTick: 1, Alpha: 0.5}
+	var angle Motion[float64]
+	angle.Teleport(2*math.Pi - 0.1)
+	angle.Set(Tick{}, 0.1)
+	near(t, "AngleAt across zero", angle.AngleAt(frame), 0, 1e-12)
+	equal(t, "AngleAt a tick later", angle.AngleAt(Frame{NextTick: 2}), 0.1)
 
-	v.Teleport(2*math.Pi - 0.1)
-	v.Set(0.1)
-	near(t, "AngleAt across zero", v.AngleAt(0.5), 0, 1e-12)
-	equal(t, "AngleAt(1)", v.AngleAt(1), v.Current)
+	type point struct{ X, Y, Z float32 }
+	one, two, three := Motion[float32]{}, Motion[[2]float32]{}, Motion[point]{}
+	one.Set(Tick{}, 2)
+	two.Set(Tick{}, [2]float32{2, 4})
+	three.Set(Tick{}, point{2, 4, 6})
+	equal(t, "a float32", one.At(frame), 1)
+	equal(t, "an array", two.At(frame), [2]float32{1, 2})
+	equal(t, "a struct", three.At(frame), point{1, 2, 3})
+	equal(t, "allocations", testing.AllocsPerRun(10, func() {
+		onStack := three
+		onStack.At(frame)
+	}), 0)
 }

@@ -3,6 +3,8 @@ package audiosync
 import (
 	"slices"
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/estimate"
 )
 
 const (
@@ -30,7 +32,7 @@ type line struct {
 	origin   time.Duration
 	readings []reading // the oldest first
 	sorted   []time.Duration
-	strays   int // the last so many readings are all above the rest, or if negative below
+	strays   estimate.Shift // of the last readings from the rest
 }
 
 func newLine() line {
@@ -38,7 +40,7 @@ func newLine() line {
 }
 
 // forget keeps the origin, for as long as new readings allow it.
-func (l *line) forget() { l.readings, l.strays = l.readings[:0], 0 }
+func (l *line) forget() { l.readings, l.strays = l.readings[:0], estimate.Shift{} }
 
 func (l *line) add(r reading) {
 	l.readings = slices.DeleteFunc(l.readings, func(old reading) bool { return r.at-old.at > memory })
@@ -47,16 +49,16 @@ func (l *line) add(r reading) {
 	}
 	l.countStrays(r)
 	l.readings = append(l.readings, r)
-	count := min(max(l.strays, -l.strays), len(l.readings))
+	count := min(l.strays.Length(), len(l.readings))
 	if strays := l.readings[len(l.readings)-count:]; count >= slipReadings && r.at-strays[0].at >= slipTime {
-		l.readings, l.strays = append(l.readings[:0], strays...), 0
+		l.readings, l.strays = append(l.readings[:0], strays...), estimate.Shift{}
 	} else if count > 0 {
 		return // It is too soon to tell.
 	}
 	if l.hasMoved() {
 		l.readings = slices.Delete(l.readings, 0, len(l.readings)-freshShare/3)
 	}
-	l.estimate()
+	l.fit()
 }
 
 // hasMoved sees a slip too small for any one reading to show, by the median of the last few dozen.
@@ -70,26 +72,25 @@ func (l *line) hasMoved() bool {
 		recent[i] = r.origin
 	}
 	slices.Sort(recent[:])
-	return (recent[freshShare/2] - l.sorted[n/2]).Abs() > slipBeyond+(l.sorted[3*n/4]-l.sorted[n/4])*2/3
+	return (estimate.Quantile(recent[:], 0.5) - l.quantile(0.5)).Abs() > slipBeyond+l.scatter()*2/3
 }
 
 func (l *line) countStrays(r reading) {
 	if len(l.readings) == 0 {
-		l.strays = 0
+		l.strays = estimate.Shift{}
 		return
 	}
-	n := len(l.sorted)
-	switch scatter := (l.sorted[3*n/4] - l.sorted[n/4]) / 2; {
-	case r.origin > l.origin+slipBeyond+max(scatter-r.stale/4, 0) && n >= slipReadings:
-		l.strays = max(l.strays, 0) + 1
-	case r.origin+r.stale < min(l.origin, l.sorted[n/4]+r.stale)-slipBeyond:
-		l.strays = min(l.strays, 0) - 1
-	default:
-		l.strays = 0
-	}
+	above := r.origin > l.origin+slipBeyond+max(l.scatter()/2-r.stale/4, 0) && len(l.sorted) >= slipReadings
+	below := r.origin+r.stale < min(l.origin, l.quantile(0.25)+r.stale)-slipBeyond
+	l.strays.Add(above, below)
 }
 
-func (l *line) estimate() {
+func (l *line) quantile(share float64) time.Duration { return estimate.Quantile(l.sorted, share) }
+
+// scatter returns the range of the middle half of the readings.
+func (l *line) scatter() time.Duration { return l.quantile(0.75) - l.quantile(0.25) }
+
+func (l *line) fit() {
 	l.sorted = l.sorted[:0]
 	for _, r := range l.readings {
 		l.sorted = append(l.sorted, r.origin)
@@ -98,7 +99,7 @@ func (l *line) estimate() {
 	n := len(l.sorted)
 	if n >= freshShare {
 		// Readings far above the rest are wrong, as before a step back.
-		fence := 2*l.sorted[3*n/4] - l.sorted[n/4]
+		fence := l.quantile(0.75) + l.scatter()
 		n, _ = slices.BinarySearch(l.sorted, fence+1)
 
 		// Staleness is spread evenly, so the gap to a lower rank tells how stale even this one is.
@@ -108,7 +109,7 @@ func (l *line) estimate() {
 	}
 
 	// With few readings, take the middle of what those near the median allow.
-	median := l.sorted[n/2]
+	median := l.quantile(0.5)
 	least, most := median, median+longestStep
 	for _, r := range l.readings {
 		if r.origin <= median+r.stale+slipBeyond && r.origin+r.stale >= median {

@@ -3,10 +3,10 @@ package audiosync
 import (
 	"cmp"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/estimate"
 	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
@@ -29,8 +29,8 @@ const (
 	recovery, briefAveraging, recoveryConstant = 1.0, 0.15, 0.15
 	mostRecovery, leastShare                   = 0.25, 0.05
 
-	// A machine is too slow when so many ticks in a row have each taken longer than they last.
-	slowTicks = 8
+	// On a machine that is too slow, the time between ticks is averaged over so many.
+	slowGapMemory = 16
 )
 
 // A RateControl keeps a buffer of sound, which ticks fill and a sound card empties,
@@ -45,9 +45,8 @@ type RateControl struct {
 	speed            float64 // as of its last change
 
 	calledAt time.Duration
-	gaps     [slowTicks]float64 // between calls
-	calls    int
-	slowGap  float64 // their mean, while the machine is too slow
+	gaps     estimate.Load // between calls
+	slowGap  float64       // their mean, while the machine is too slow
 }
 
 // NewRateControl returns a control that keeps target of sound in the buffer. That
@@ -78,34 +77,32 @@ func (c *RateControl) Ratio(tick gameloop.Tick, fill time.Duration) float64 {
 		return leastShare / speed
 	}
 	if c.recovering > 0 {
-		correction := within(c.brief/max(recoveryConstant, seconds), mostRecovery)
+		correction := estimate.Within(c.brief/max(recoveryConstant, seconds), mostRecovery)
 		c.brief, c.shortfall, c.recovering = c.brief-correction*seconds, 0, c.recovering-seconds
 		return (1 + correction + c.mismatch) / speed
 	}
 	seconds = min(seconds, averaging)
 	c.shortfall += (shortfall - c.shortfall) * seconds / averaging
-	c.mismatch = within(c.mismatch+learning*c.shortfall*seconds, mostCorrection)
-	return (1 + within(gain*c.shortfall+c.mismatch, mostCorrection)) / speed
+	c.mismatch = estimate.Within(c.mismatch+learning*c.shortfall*seconds, mostCorrection)
+	return (1 + estimate.Within(gain*c.shortfall+c.mismatch, mostCorrection)) / speed
 }
 
 // reached returns the speed at which ticks come. A loop takes seconds to begin dropping time, so a machine
 // that is too slow is first known by ticks that fall ever further behind the clock.
 func (c *RateControl) reached(tick gameloop.Tick) (speed float64, slow bool) {
 	now := c.loop.Now()
-	gap := (now - c.calledAt).Seconds()
-	c.gaps[c.calls%slowTicks], c.calledAt, c.calls = gap, now, c.calls+1
-	gaps := c.gaps
-	lock, _ := hook.Of(c.loop).Display()
-	slices.Sort(gaps[:])
-	if lasts := tick.Delta.Seconds() / c.loop.Speed(); gaps[0] > lasts && (now-tick.To).Seconds() > lasts && !c.loop.Paused() {
+	gap := now - c.calledAt
+	c.gaps.Add(gap)
+	c.calledAt = now
+	quickest, lasts := c.gaps.Cost(0).Seconds(), tick.Delta.Seconds()/c.loop.Speed()
+	if quickest > lasts && (now-tick.To).Seconds() > lasts && !c.loop.Paused() {
 		// The mean counts the waits for the display too, but not a hitch.
-		usual := gaps[slowTicks/2]
-		c.slowGap = max(c.slowGap, gaps[0])
-		c.slowGap = min(c.slowGap+(min(gap, 3*usual)-c.slowGap)/(2*slowTicks), 1.25*usual)
+		usual := c.gaps.Cost(0.5).Seconds()
+		c.slowGap = max(c.slowGap, quickest)
+		c.slowGap = min(c.slowGap+(min(gap.Seconds(), 3*usual)-c.slowGap)/slowGapMemory, 1.25*usual)
 		return tick.Delta.Seconds() / c.slowGap, true
 	}
+	lock, _ := hook.Of(c.loop).Display()
 	c.slowGap = 0
 	return cmp.Or(hook.Of(c.loop).Speed()*lock, 1), false // Zero is a single step.
 }
-
-func within(value, most float64) float64 { return min(max(value, -most), most) }

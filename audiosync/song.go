@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
 const (
@@ -43,8 +44,9 @@ type Song struct {
 	played   time.Duration
 	position time.Duration
 	read     bool
+	seeks    int64 // of the loop
 
-	begun    bool          // the position has moved
+	waiting  bool          // the loop is held for the song
 	playing  bool          // the line is known
 	still    time.Duration // for which the position has not moved, outside pauses
 	steadyAt time.Duration // when a call last found it unmoved
@@ -67,9 +69,12 @@ func (s *Song) Close() { s.party.Close() }
 // taken to play at the loop's speed.
 //
 // One position that is far off is ignored, and a seek is followed at its second. Game time goes back only
-// with a seek. If the song stands still the game waits, and after two seconds runs free.
+// with a seek. If the song stands still, or has yet to begin, the game waits, and after two seconds runs free.
 func (s *Song) Follow(position time.Duration) {
-	s.party.KeepAlive()
+	lapsed, seeks := s.party.KeepAlive(), hook.Of(s.loop).Seeks()
+	if lapsed || seeks != s.seeks {
+		s.startAfresh(seeks)
+	}
 	now, speed := s.loop.Now(), s.loop.Speed()
 	if s.loop.Paused() {
 		speed = 0
@@ -98,6 +103,12 @@ func (s *Song) Follow(position time.Duration) {
 	s.steer(now)
 }
 
+// startAfresh forgets where the song was, as the player may have been rewound since.
+func (s *Song) startAfresh(seeks int64) {
+	s.seeks, s.read, s.playing, s.waiting, s.still = seeks, false, false, false, 0
+	s.party.Unfollow()
+}
+
 func (s *Song) take(r reading) {
 	switch {
 	case s.playing && (r.origin-s.line.origin).Abs() <= longestStep:
@@ -107,7 +118,7 @@ func (s *Song) take(r reading) {
 	default:
 		s.line.forget()
 	}
-	s.begun, s.playing, s.isFar = true, true, false
+	s.playing, s.isFar = true, false
 	s.line.add(r)
 }
 
@@ -129,20 +140,21 @@ func (s *Song) allowForStall(speed float64, passed time.Duration) {
 }
 
 func (s *Song) steer(now time.Duration) {
-	stalled := s.still > longestStep
-	if stalled && s.playing {
+	s.playing = s.playing && s.still <= longestStep
+	waits := !s.playing && s.still < longestStall
+	if waits && !s.waiting {
 		// What has been played is still to be heard, and ticks that are due must run.
 		played := s.position.Seconds() * s.loop.TickRate().Hz()
 		s.party.HoldBefore(int64(max(played, s.loop.Position(now))))
-		s.playing = false
 	}
-	switch {
-	case stalled && s.begun && s.still < longestStall:
-	case s.playing:
+	s.waiting = waits
+	if !waits {
 		s.party.ReleaseHold()
-	default:
-		s.party.ReleaseHold()
-		s.party.Unfollow()
+	}
+	if !s.playing {
+		if !waits {
+			s.party.Unfollow()
+		}
 		return
 	}
 	speed := s.loop.Speed()

@@ -225,3 +225,56 @@ func TestSlowMotionIsRefusedWhileASongStalls(t *testing.T) {
 		t.Errorf("got %v, and %+v", err, r.loop.Stats())
 	}
 }
+
+// ticksOf plays a song whose position is a function of the time, and returns each tick's index and when it ran.
+func ticksOf(t *testing.T, offset, length time.Duration, position func(*gameloop.Loop) time.Duration) (indexes []int64, times []time.Duration) {
+	t.Helper()
+	r := newRig(t, gameloop.Config{}, 60, 0)
+	song := audiosync.NewSong(r.loop)
+	song.Offset = offset
+	for range r.clock.Run(r.loop, length) {
+		song.Follow(position(r.loop))
+		for tick := range r.loop.Ticks() {
+			indexes, times = append(indexes, tick.Index), append(times, r.clock.Now())
+		}
+	}
+	return indexes, times
+}
+
+func wantCounting(t *testing.T, indexes []int64) {
+	t.Helper()
+	for i, index := range indexes {
+		if index != int64(i) {
+			t.Fatalf("tick %d ran in place of %d", index, i)
+		}
+	}
+}
+
+func TestARetryRunsNoStaleTick(t *testing.T) {
+	var began time.Duration
+	var before int64
+	indexes, _ := ticksOf(t, 0, 7*time.Second, func(loop *gameloop.Loop) time.Duration {
+		if began == 0 && loop.Now() >= 5*time.Second {
+			began, before = loop.Now(), loop.NextTick()
+			_ = loop.Restart(0)
+		}
+		return loop.Now() - began
+	})
+	if wantCounting(t, indexes[before:]); len(indexes[before:]) < 118 {
+		t.Errorf("the retry ran %d ticks", len(indexes[before:]))
+	}
+}
+
+func TestTheGameWaitsForASongThatBeginsLate(t *testing.T) {
+	indexes, times := ticksOf(t, 0, 3*time.Second, func(loop *gameloop.Loop) time.Duration { return max(loop.Now()-450*ms, 0) })
+	if wantCounting(t, indexes); (times[119] - 2450*ms).Abs() > 3*ms {
+		t.Errorf("the song's second 2 came at %v", times[119])
+	}
+}
+
+func TestTheLastNotesOfASongAreOnTime(t *testing.T) {
+	_, times := ticksOf(t, 300*ms, 8*time.Second, func(loop *gameloop.Loop) time.Duration { return min(loop.Now(), 5*time.Second) })
+	if (times[298] - 5283*ms).Abs() > 17*ms {
+		t.Errorf("the last tick but one ran at %v", times[298])
+	}
+}

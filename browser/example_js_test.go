@@ -15,10 +15,10 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	var x gameloop.Interpolated
+	var x gameloop.Motion[float64]
 	canvas := js.Global().Get("document").Call("querySelector", "canvas").Call("getContext", "2d")
-	update := func(tick gameloop.Tick) { x.Set(x.Current + 50*tick.Delta.Seconds()) }
-	paint := func(frame gameloop.Frame) { canvas.Call("fillRect", x.At(frame.Alpha), 10, 20, 20) }
+	update := func(tick gameloop.Tick) { x.Set(tick, x.Current+50*tick.Delta.Seconds()) }
+	paint := func(frame gameloop.Frame) { canvas.Call("fillRect", x.At(frame), 10, 20, 20) }
 
 	for frame, draw := range browser.Frames(ctx, loop, browser.Config{Hidden: gameloop.BackgroundTick}) {
 		for tick := range loop.Ticks() {

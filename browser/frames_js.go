@@ -52,7 +52,7 @@ func Frames(ctx context.Context, loop *gameloop.Loop, config Config) iter.Seq2[g
 	return func(yield func(gameloop.Frame, bool) bool) {
 		page := openPage(loop.Now())
 		defer page.close()
-		d := driver{page: page, config: config, understudy: host.Understudy{Loop: loop}, yield: yield}
+		d := driver{page: page, config: config, background: host.Background{Loop: loop}, yield: yield}
 		for d.request(); ctx.Err() == nil; {
 			select {
 			case <-ctx.Done():
@@ -69,7 +69,7 @@ func Frames(ctx context.Context, loop *gameloop.Loop, config Config) iter.Seq2[g
 type driver struct {
 	page       *page
 	config     Config
-	understudy host.Understudy
+	background host.Background
 	yield      func(gameloop.Frame, bool) bool
 	misses     int // timers since the last animation frame
 }
@@ -82,7 +82,7 @@ func (d *driver) request() {
 	case !d.hidden():
 		d.page.requestTimer(missLength)
 	case d.config.Hidden != gameloop.BackgroundPause:
-		d.page.requestTimer(d.understudy.Interval(d.config.Hidden))
+		d.page.requestTimer(d.background.Interval(d.config.Hidden))
 	}
 }
 
@@ -96,7 +96,7 @@ func (d *driver) turn() bool {
 	// Asking first keeps the frames coming even if the body blocks for a while.
 	d.request()
 	if d.hidden() {
-		return d.understudy.Turn(now, d.config.Hidden, func(frame gameloop.Frame, _ bool) bool {
+		return d.background.Turn(now, d.config.Hidden, func(frame gameloop.Frame, _ bool) bool {
 			return d.config.Hidden == gameloop.BackgroundPause || d.yield(frame, false)
 		})
 	}
@@ -107,10 +107,10 @@ func (d *driver) turn() bool {
 	if d.config.Unfocused != policy && !d.page.focused() {
 		policy = d.config.Unfocused
 	}
-	if more := d.understudy.Turn(now, policy, d.yield); !more || policy != gameloop.BackgroundRun {
+	if more := d.background.Turn(now, policy, d.yield); !more || policy != gameloop.BackgroundRun {
 		return more
 	}
-	d.understudy.Loop.SetVSync(true)
-	frame, ok := d.understudy.Loop.AdvanceTo(now)
+	d.background.Loop.SetVSync(true)
+	frame, ok := d.background.Loop.AdvanceTo(now)
 	return !ok || d.yield(frame, true)
 }

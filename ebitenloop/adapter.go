@@ -20,11 +20,11 @@ type adapter struct {
 	party      *gameloop.Party
 	game       Game
 	config     Config
-	understudy host.Understudy
+	background host.Background
 	idler      gameloop.Clock
 	window     window
 	absence    absence
-	pending    pending
+	pending    *pending
 	input      Input
 
 	frame   gameloop.Frame
@@ -46,7 +46,7 @@ func newAdapter(ctx context.Context, loop *gameloop.Loop, game Game, config Conf
 	config.Overlay.attach(loop)
 	a := &adapter{
 		screen: screen{game: game, overlay: config.Overlay}, ctx: ctx, loop: loop, game: game, config: config,
-		understudy: host.Understudy{Loop: loop}, idler: idler, window: window, party: loop.Party("a pause"),
+		background: host.Background{Loop: loop}, idler: idler, pending: newPending(), window: window, party: loop.Party("a pause"),
 	}
 	a.finish = a.present
 	return a
@@ -92,9 +92,9 @@ func (a *adapter) stopped() bool { return a.loop.Paused() || a.loop.Speed() == 0
 func (a *adapter) turn(policy gameloop.Background) {
 	if a.away = policy != gameloop.BackgroundRun; a.away {
 		// Its only error is the context's, which Update checks.
-		_ = a.idler.SleepUntil(a.ctx, a.idler.Now()+a.understudy.Interval(policy))
+		_ = a.idler.SleepUntil(a.ctx, a.idler.Now()+a.background.Interval(policy))
 	}
-	if !a.understudy.Turn(a.loop.Now(), policy, a.play) || a.away {
+	if !a.background.Turn(a.loop.Now(), policy, a.play) || a.away {
 		return
 	}
 	a.loop.SetVSync(a.window.vsync())
@@ -110,7 +110,7 @@ func (a *adapter) makeUpForAbsence() bool {
 	if a.config.Hidden == gameloop.BackgroundTick || a.config.Hidden == gameloop.BackgroundThrottle {
 		policy = gameloop.BackgroundTick
 	}
-	return a.understudy.Turn(a.loop.Now(), policy, a.play)
+	return a.background.Turn(a.loop.Now(), policy, a.play)
 }
 
 func (a *adapter) Draw(image *ebiten.Image) {

@@ -12,22 +12,20 @@ const binaryVersion = 1
 type shape struct{ lists, width int }
 
 var (
-	buttonsShape    = shape{2, 2}
-	padButtonsShape = shape{2, 3}
-	clicksShape     = shape{1, 4}
-	touchesShape    = shape{1, 3}
-	analogsShape    = shape{1, 4}
+	clicksShape  = shape{1, 4}
+	touchesShape = shape{1, 3}
+	analogsShape = shape{1, 4}
 )
 
 // AppendBinary implements [encoding.BinaryAppender], which keeps replays readable when Input changes.
 func (in *Input) AppendBinary(data []byte) ([]byte, error) {
 	data = append(data, binaryVersion)
-	data = in.Keys.lists.appendTo(data, buttonsShape)
-	data = in.Mouse.lists.appendTo(data, buttonsShape)
-	data = in.Touches.lists.appendTo(data, buttonsShape)
-	data = in.Gamepads.lists.appendTo(data, padButtonsShape)
-	data = in.RawGamepads.lists.appendTo(data, padButtonsShape)
-	data = in.Connected.lists.appendTo(data, buttonsShape)
+	data = appendState(data, &in.Keys)
+	data = appendState(data, &in.Mouse)
+	data = appendState(data, &in.Touches)
+	data = appendState(data, &in.Gamepads)
+	data = appendState(data, &in.RawGamepads)
+	data = appendState(data, &in.Connected)
 	data = appendFloat(appendFloat(data, in.WheelX), in.WheelY)
 	data = appendInts(data, 0, in.cursor.x, in.cursor.y, utf8.RuneCountInString(in.Chars))
 	for _, char := range in.Chars {
@@ -44,12 +42,12 @@ func (in *Input) UnmarshalBinary(data []byte) error {
 		return errors.New("ebitenloop: this is not an Input, or is one from a later release")
 	}
 	l := list{data: data[1:]}
-	in.Keys.lists.set(l.skip(buttonsShape))
-	in.Mouse.lists.set(l.skip(buttonsShape))
-	in.Touches.lists.set(l.skip(buttonsShape))
-	in.Gamepads.lists.set(l.skip(padButtonsShape))
-	in.RawGamepads.lists.set(l.skip(padButtonsShape))
-	in.Connected.lists.set(l.skip(buttonsShape))
+	readState(&l, &in.Keys)
+	readState(&l, &in.Mouse)
+	readState(&l, &in.Touches)
+	readState(&l, &in.Gamepads)
+	readState(&l, &in.RawGamepads)
+	readState(&l, &in.Connected)
 	in.WheelX, in.WheelY = l.float(), l.float()
 	l.int() // A request to close the window, which is no longer a tick's.
 	in.cursor = point{l.int(), l.int()}

@@ -13,10 +13,11 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/input"
 	"github.com/gameloop-go/gameloop/replay"
 )
 
-func describeButtons[B Button](b *Buttons[B]) (text string) {
+func describeButtons[B button](b *input.State[B]) (text string) {
 	for button := range b.Held() {
 		text += fmt.Sprintln(button, b.HeldTicks(button))
 	}
@@ -35,7 +36,7 @@ func describeAll(in *Input) string {
 
 // busyTicks yields 200 ticks with input of every kind, and with pauses between some.
 func busyTicks(yield func(gameloop.Tick, *Input) bool) {
-	in, p, random := new(Input), new(pending), rand.New(rand.NewPCG(1, 2))
+	in, p, random := new(Input), newPending(), rand.New(rand.NewPCG(1, 2))
 	sometimes := func() bool { return random.IntN(3) > 0 }
 	for i := range 200 {
 		p.frame.reading = reading{

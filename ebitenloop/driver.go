@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -30,6 +29,7 @@ type Driver struct {
 	adapter *adapter
 	clock   gameloop.Clock
 	next    reading // what is down, and what has happened since the last frame
+	fresh   freshButtons
 	err     error
 }
 
@@ -70,48 +70,6 @@ func (d *Driver) Run(length time.Duration) error {
 	return d.err
 }
 
-// Press puts keys down, until [Driver.Release].
-func (d *Driver) Press(keys ...ebiten.Key) { press(&d.next.keys, &d.next.freshKeys, keys) }
-
-// Release lets keys go.
-func (d *Driver) Release(keys ...ebiten.Key) { release(&d.next.keys, keys) }
-
-// Tap presses and releases keys, and runs one frame.
-func (d *Driver) Tap(keys ...ebiten.Key) error {
-	d.Press(keys...)
-	d.Release(keys...)
-	return d.Run(0)
-}
-
-// PressMouse puts mouse buttons down, until [Driver.ReleaseMouse].
-func (d *Driver) PressMouse(buttons ...ebiten.MouseButton) {
-	press(&d.next.mouse, &d.next.freshMouse, buttons)
-}
-
-// ReleaseMouse lets mouse buttons go.
-func (d *Driver) ReleaseMouse(buttons ...ebiten.MouseButton) { release(&d.next.mouse, buttons) }
-
-// MoveCursor puts the cursor at a point of the game's screen.
-func (d *Driver) MoveCursor(x, y int) { d.next.cursor = point{x, y} }
-
-// Type enters text. It presses no keys.
-func (d *Driver) Type(text string) { d.next.chars = append(d.next.chars, []rune(text)...) }
-
-// Close asks to close the window, for a game that handles that itself.
-func (d *Driver) Close() { d.next.closing = true }
-
-func press[B Button](down, fresh *[]B, buttons []B) {
-	for _, button := range buttons {
-		if !slices.Contains(*down, button) {
-			*down, *fresh = append(*down, button), append(*fresh, button)
-		}
-	}
-}
-
-func release[B Button](down *[]B, buttons []B) {
-	*down = slices.DeleteFunc(*down, func(button B) bool { return slices.Contains(buttons, button) })
-}
-
 // headless is a driver's window.
 type headless struct{ *Driver }
 
@@ -121,19 +79,3 @@ func (h headless) hidden() bool                       { return h.Hidden }
 func (headless) mayStop() bool                        { return false }
 func (headless) delay(context.Context, time.Duration) {}
 func (headless) polled()                              {}
-
-// read is as Ebitengine's: buttons come in order, one that was tapped is down for a frame, and
-// either Shift key is also KeyShift.
-func (h headless) read(r *reading) {
-	n := &h.next
-	r.keys, r.freshKeys = append(append(r.keys[:0], n.keys...), n.freshKeys...), append(r.freshKeys[:0], n.freshKeys...)
-	for family := range slices.Chunk(modifiers, 3) {
-		r.keys = appendIf(slices.Contains(r.keys, family[1]) || slices.Contains(r.keys, family[2]), r.keys, family[0])
-	}
-	r.mouse, r.freshMouse = append(append(r.mouse[:0], n.mouse...), n.freshMouse...), append(r.freshMouse[:0], n.freshMouse...)
-	slices.Sort(r.keys)
-	slices.Sort(r.mouse)
-	r.keys, r.mouse = slices.Compact(r.keys), slices.Compact(r.mouse)
-	r.cursor, r.chars, r.closing = n.cursor, append(r.chars[:0], n.chars...), n.closing
-	n.freshKeys, n.freshMouse, n.chars, n.closing = n.freshKeys[:0], n.freshMouse[:0], n.chars[:0], false
-}

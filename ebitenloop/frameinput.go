@@ -2,14 +2,16 @@ package ebitenloop
 
 import (
 	"io/fs"
-	"iter"
-	"slices"
+	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
 )
 
-// FrameInput is what happened in one frame, for menus and hotkeys. Whatever a menu is told of, it
-// has taken, and no tick sees: so ask only for what you will act on. It is good for one call.
+// A stick counts as pushed beyond pushedAt, and until it is back within releasedAt.
+const pushedAt, releasedAt = 0.6, 0.4
+
+// FrameInput is what happened in one frame, for menus and hotkeys. Reading a press here consumes it, so
+// that no tick sees it: ask only for what you will act on. It is good for one call.
 type FrameInput struct {
 	Keys        FrameButtons[ebiten.Key]
 	Mouse       FrameButtons[ebiten.MouseButton]
@@ -17,15 +19,25 @@ type FrameInput struct {
 	Gamepads    FrameButtons[PadButton[ebiten.StandardGamepadButton]]
 	RawGamepads FrameButtons[PadButton[ebiten.GamepadButton]]
 
+	// Connected has a pad as Pressed when it comes, and Released when it goes. Ticks hear of both too.
+	Connected FrameButtons[ebiten.GamepadID]
+
 	// Closing is a request to close the window, under ebiten.SetWindowClosingHandled.
 	Closing bool
 
 	// DroppedFiles is a drop on the window, or nil.
 	DroppedFiles fs.FS
 
-	pads                   FrameButtons[ebiten.GamepadID]
+	sticks                 FrameButtons[push]
+	pushes                 []push // scratch
 	reading                reading
 	charsTaken, wheelTaken bool
+}
+
+// A push is a stick that is held to one side.
+type push struct {
+	analogID
+	forward bool
 }
 
 // begin takes in the reading.
@@ -36,17 +48,25 @@ func (in *FrameInput) begin() {
 	in.Touches.begin(r.touches, nil)
 	in.Gamepads.begin(r.padButtons, nil)
 	in.RawGamepads.begin(r.rawButtons, nil)
-	in.pads.begin(r.pads, nil)
+	in.Connected.begin(r.pads, nil)
 	in.Closing, in.DroppedFiles, in.charsTaken, in.wheelTaken = r.closing, r.droppedFiles, false, false
+
+	in.pushes = in.pushes[:0]
+	for _, a := range r.analogs {
+		p, tilt := push{a.analogID, a.value > 0}, math.Abs(a.value)
+		pushed := tilt > pushedAt || tilt > releasedAt && in.sticks.Down(p)
+		in.pushes = appendIf(a.kind == standardAxis && pushed, in.pushes, p)
+	}
+	in.sticks.begin(in.pushes, nil)
 }
 
-// Chars takes the text typed in this frame.
+// Chars consumes the text typed in this frame.
 func (in *FrameInput) Chars() string {
 	in.charsTaken = true
 	return runesText(in.reading.chars)
 }
 
-// Wheel takes this frame's scrolling.
+// Wheel consumes this frame's scrolling.
 func (in *FrameInput) Wheel() (x, y float64) {
 	in.wheelTaken = true
 	return in.reading.wheelX, in.reading.wheelY
@@ -65,38 +85,31 @@ func (in *FrameInput) TouchPosition(id ebiten.TouchID) (x, y int) {
 	return 0, 0
 }
 
-// FrameButtons are those of one kind in one frame.
-type FrameButtons[B Button] struct {
-	down, pressed, taken []B
-}
-
-// begin takes a frame's buttons. A fresh one was pressed in this frame, though it may also have
-// been down in the last.
-func (b *FrameButtons[B]) begin(down, fresh []B) {
-	b.pressed, b.taken = b.pressed[:0], b.taken[:0]
-	for _, button := range down {
-		b.pressed = appendIf(!b.Down(button) || slices.Contains(fresh, button), b.pressed, button)
+// PadPressed is Gamepads.Pressed for a button of any pad.
+func (in *FrameInput) PadPressed(button ebiten.StandardGamepadButton) (pressed bool) {
+	for _, pad := range in.reading.pads {
+		pressed = in.Gamepads.Pressed(PadButton[ebiten.StandardGamepadButton]{pad, button}) || pressed
 	}
-	b.down = append(b.down[:0], down...)
-}
-
-// Down reports whether the button is held. It takes nothing.
-func (b *FrameButtons[B]) Down(button B) bool { return slices.Contains(b.down, button) }
-
-// Pressed reports whether the button went down in this frame, and if so takes that press.
-func (b *FrameButtons[B]) Pressed(button B) bool {
-	pressed := slices.Contains(b.pressed, button)
-	b.taken = appendIf(pressed && !slices.Contains(b.taken, button), b.taken, button)
 	return pressed
 }
 
-// Presses takes and yields each of this frame's presses, as for "press any key".
-func (b *FrameButtons[B]) Presses() iter.Seq[B] {
-	return func(yield func(B) bool) {
-		for _, button := range b.pressed {
-			if b.Pressed(button); !yield(button) {
-				return
-			}
+// Axis returns the tilt of a pad's stick, from -1 to 1.
+func (in *FrameInput) Axis(pad ebiten.GamepadID, axis ebiten.StandardGamepadAxis) float64 {
+	for _, a := range in.reading.analogs {
+		if a.analogID == (analogID{pad, standardAxis, int(axis)}) {
+			return a.value
 		}
 	}
+	return 0
+}
+
+// StickPushed returns 1 or -1 in the frame in which a stick of any pad is pushed to one side, and otherwise 0.
+// Add it to a menu's selection.
+func (in *FrameInput) StickPushed(axis ebiten.StandardGamepadAxis) int {
+	for p, down := range in.sticks.tracker.Changes() {
+		if down && p.index == int(axis) {
+			return 2*oneIf(p.forward) - 1
+		}
+	}
+	return 0
 }

@@ -4,6 +4,8 @@ import (
 	"iter"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/gameloop-go/gameloop/input"
 )
 
 // Input is what happened in one tick: all that a tick needs, so that it never
@@ -12,18 +14,18 @@ import (
 //
 // It is a plain value, which can be kept, compared with == and recorded.
 type Input struct {
-	Keys    Buttons[ebiten.Key]
-	Mouse   Buttons[ebiten.MouseButton]
-	Touches Buttons[ebiten.TouchID]
+	Keys    input.State[ebiten.Key]
+	Mouse   input.State[ebiten.MouseButton]
+	Touches input.State[ebiten.TouchID]
 
 	// Gamepads has the pads with a standard layout, and RawGamepads has all.
 	// [Input.Pad] is shorter for one pad.
-	Gamepads    Buttons[PadButton[ebiten.StandardGamepadButton]]
-	RawGamepads Buttons[PadButton[ebiten.GamepadButton]]
+	Gamepads    input.State[PadButton[ebiten.StandardGamepadButton]]
+	RawGamepads input.State[PadButton[ebiten.GamepadButton]]
 
 	// Connected has a pad as Pressed when it comes, Released when it goes, and Held
 	// in between.
-	Connected Buttons[ebiten.GamepadID]
+	Connected input.State[ebiten.GamepadID]
 
 	// WheelX and WheelY are the scrolling since the last tick.
 	WheelX, WheelY float64

@@ -126,7 +126,7 @@ func keys(down ...ebiten.Key) reading { return reading{keys: down} }
 
 func TestATapOrAChordWithinATickIsDown(t *testing.T) {
 	s, seen := watch(t, func(in *Input) string {
-		return fmt.Sprint(slices.Collect(in.Keys.Held()), in.Keys.HeldTicks(ebiten.KeyControl), in.Keys.State().Down(ebiten.KeyS))
+		return fmt.Sprint(slices.Collect(in.Keys.Held()), in.Keys.HeldTicks(ebiten.KeyControl), in.Keys.Down(ebiten.KeyS))
 	})
 	must(t, s.step(20*ms, keys(ebiten.KeyControl, ebiten.KeyA)))
 	must(t, s.step(ms, keys(ebiten.KeyControl, ebiten.KeyA, ebiten.KeyS)))

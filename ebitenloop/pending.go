@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/input"
 )
 
 // mostPending bounds the presses, characters and clicks that wait while no tick runs.
@@ -19,12 +22,12 @@ var modifiers = []ebiten.Key{
 type pending struct {
 	frame FrameInput // the last
 
-	keys       tracker[ebiten.Key]
-	mouse      tracker[ebiten.MouseButton]
-	touches    tracker[ebiten.TouchID]
-	pads       tracker[ebiten.GamepadID]
-	padButtons tracker[PadButton[ebiten.StandardGamepadButton]]
-	rawButtons tracker[PadButton[ebiten.GamepadButton]]
+	keys       input.Buttons[ebiten.Key]
+	mouse      input.Buttons[ebiten.MouseButton]
+	touches    input.Buttons[ebiten.TouchID]
+	pads       input.Buttons[ebiten.GamepadID]
+	padButtons input.Buttons[PadButton[ebiten.StandardGamepadButton]]
+	rawButtons input.Buttons[PadButton[ebiten.GamepadButton]]
 
 	wheelX, wheelY float64
 	chars          []rune
@@ -38,35 +41,45 @@ type pending struct {
 // capture is what a game's interface keeps for itself.
 type capture struct{ pointer, keyboard bool }
 
+func newPending() *pending {
+	p := new(pending)
+	p.keys.Capacity, p.keys.Modifiers = mostPending, modifiers
+	return p
+}
+
 // take queues what is left of the frame for the ticks.
 func (p *pending) take(captured capture) {
 	f, r := &p.frame, &p.frame.reading
-	p.keys.push(&f.Keys, captured.keyboard)
+	f.Keys.passOn(&p.keys, captured.keyboard, ignore)
 	// Text cannot be matched to keys, and the menu's P must not be typed in the game.
 	if !captured.keyboard && !f.charsTaken && len(f.Keys.taken) == 0 {
 		p.chars = appendBounded(p.chars, r.chars...)
 	}
 
-	for _, c := range p.mouse.push(&f.Mouse, captured.pointer) {
-		p.clicks = appendBounded(p.clicks, Click{Button: c.button, Down: c.down, X: r.cursor.x, Y: r.cursor.y})
-	}
+	f.Mouse.passOn(&p.mouse, captured.pointer, func(button ebiten.MouseButton, down bool) {
+		p.clicks = appendBounded(p.clicks, Click{Button: button, Down: down, X: r.cursor.x, Y: r.cursor.y})
+	})
 	if !captured.pointer && !f.wheelTaken {
 		p.wheelX, p.wheelY = p.wheelX+r.wheelX, p.wheelY+r.wheelY
 	}
 
-	changes := p.touches.push(&f.Touches, captured.pointer)
-	for _, touch := range r.touchPoints {
-		if slices.Contains(changes, change[ebiten.TouchID]{touch.id, true}) {
-			p.touchStarts = appendBounded(p.touchStarts, touch)
+	f.Touches.passOn(&p.touches, captured.pointer, func(id ebiten.TouchID, down bool) {
+		if x, y := f.TouchPosition(id); down {
+			p.touchStarts = appendBounded(p.touchStarts, touchPoint{id, point{x, y}})
 		}
+	})
+	for _, touch := range r.touchPoints {
 		p.touchPlaces = slices.DeleteFunc(p.touchPlaces, func(old touchPoint) bool { return old.id == touch.id })
 		p.touchPlaces = appendBounded(p.touchPlaces, touch)
 	}
 
-	p.pads.push(&f.pads, false)
-	p.padButtons.push(&f.Gamepads, false)
-	p.rawButtons.push(&f.RawGamepads, false)
+	f.Connected.taken = f.Connected.taken[:0]
+	f.Connected.passOn(&p.pads, false, ignore)
+	f.Gamepads.passOn(&p.padButtons, false, ignore)
+	f.RawGamepads.passOn(&p.rawButtons, false, ignore)
 }
+
+func ignore[B comparable](B, bool) {}
 
 func appendBounded[T any](list []T, items ...T) []T {
 	return append(list, items[:min(len(items), mostPending-len(list))]...)
@@ -75,19 +88,23 @@ func appendBounded[T any](list []T, items ...T) []T {
 // give gives a tick all that is pending.
 func (p *pending) give(in *Input) {
 	r := &p.frame.reading
-	in.Keys.lists.set(p.keep(p.keys.tick(p.data, modifiers)))
-	in.Mouse.lists.set(p.keep(p.mouse.tick(p.data, nil)))
-	in.Touches.lists.set(p.keep(p.touches.tick(p.data, nil)))
-	in.Gamepads.lists.set(p.keep(p.padButtons.tick(p.data, nil)))
-	in.RawGamepads.lists.set(p.keep(p.rawButtons.tick(p.data, nil)))
-	in.Connected.lists.set(p.keep(p.pads.tick(p.data, nil)))
+	in.Keys, in.Mouse, in.Touches = next(&p.keys), next(&p.mouse), next(&p.touches)
+	in.Gamepads, in.RawGamepads, in.Connected = next(&p.padButtons), next(&p.rawButtons), next(&p.pads)
 
+	// A release is a click only if the ticks knew that the button was down.
+	p.clicks = slices.DeleteFunc(p.clicks, func(c Click) bool { return !c.Down && !in.Mouse.Released(c.Button) })
 	in.WheelX, in.WheelY, in.Chars, in.cursor = p.wheelX, p.wheelY, runesText(p.chars), r.cursor
 	p.touchStarts = append(p.touchStarts, p.touchPlaces...)
 	in.clicks.set(p.keep(appendList(p.data, p.clicks, appendClick)))
 	in.touches.set(p.keep(appendList(p.data, p.touchStarts, appendTouchPoint)))
 	in.analogs.set(p.keep(appendList(p.data, r.analogs, appendAnalog)))
 	p.clearEvents()
+}
+
+// next returns the buttons of the next tick. Ebitengine's input has no times, so that takes all.
+func next[B comparable](buttons *input.Buttons[B]) input.State[B] {
+	buttons.Update(gameloop.Tick{})
+	return buttons.CountedState()
 }
 
 // keep keeps the storage of data for the next list.
@@ -98,15 +115,15 @@ func (p *pending) keep(data []byte) []byte {
 
 // discard throws away what is pending, apart from the coming and going of pads.
 func (p *pending) discard() {
-	p.keys.discard()
-	p.mouse.discard()
-	p.touches.discard()
-	p.padButtons.discard()
-	p.rawButtons.discard()
+	p.keys.Discard()
+	p.mouse.Discard()
+	p.touches.Discard()
+	p.padButtons.Discard()
+	p.rawButtons.Discard()
 	p.clearEvents()
 }
 
 func (p *pending) clearEvents() {
 	p.wheelX, p.wheelY, p.chars, p.clicks, p.touchStarts = 0, 0, p.chars[:0], p.clicks[:0], p.touchStarts[:0]
-	p.touchPlaces = slices.DeleteFunc(p.touchPlaces, func(touch touchPoint) bool { return holding(p.touches.held, touch.id) < 0 })
+	p.touchPlaces = slices.DeleteFunc(p.touchPlaces, func(touch touchPoint) bool { return !p.frame.Touches.Down(touch.id) })
 }

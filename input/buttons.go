@@ -9,15 +9,19 @@ import (
 	"github.com/gameloop-go/gameloop"
 )
 
-// Buttons gives each tick the state of keys, mouse buttons or anything else
-// that goes down and up. The zero value is ready.
+// Buttons tracks keys, mouse buttons or anything else that goes down and up, and gives each tick
+// their [State]. The zero value is ready.
 //
-// Any goroutine may call Push, PushNext, ReleaseAll and Dropped. The other
+// Any goroutine may call Push, PushNext, Hold, ReleaseAll and Dropped. The other
 // methods belong to the goroutine that runs the ticks.
 type Buttons[B comparable] struct {
 	// Capacity is the most changes held, if positive; the default is 256 and
 	// the least 2. Set it before the first push.
 	Capacity int
+
+	// Modifiers, such as Ctrl, are still Down in a tick in which they are let go after another
+	// button's press, so that a quick Ctrl+S is seen as one.
+	Modifiers []B
 
 	mu      sync.Mutex
 	queue   Queue[change[B]]
@@ -26,29 +30,30 @@ type Buttons[B comparable] struct {
 	pushed  bool
 	dropped int64
 
-	// Of the present tick.
+	// The ticks'.
 	down    []hold[B] // in the order pressed
+	seen    []hold[B] // as the last tick ended
 	changes []change[B]
-	seen    []B // down at the end of the last tick, kept from a Discard to the next
-	skipped bool
+	skipped bool // by a Discard, since the last tick
+	state   State[B]
 }
 
 // A hold is a button that has been down for so many ticks.
 type hold[B comparable] struct {
 	button B
 	ticks  int
+	known  bool // a tick hears that it is down, and so must hear of its release
 }
 
 type change[B comparable] struct {
 	button B
 	down   bool
+	silent bool // it is down with no press
 }
 
-func press[B comparable](button B) change[B] {
-	return change[B]{button, true}
-}
+func press[B comparable](button B) change[B] { return change[B]{button: button, down: true} }
 
-func release[B comparable](button B) change[B] { return change[B]{button, false} }
+func release[B comparable](button B) change[B] { return change[B]{button: button} }
 
 // Push records that a button went down or up at a time on the loop's clock.
 // Changes keep the order of the calls, and repeats are ignored.
@@ -57,19 +62,28 @@ func release[B comparable](button B) change[B] { return change[B]{button, false}
 // never drops the release of a press that it took, and a button still held is
 // pressed once there is room, so the state always ends up right.
 func (b *Buttons[B]) Push(at time.Duration, button B, down bool) bool {
+	return b.push(at, change[B]{button: button, down: down})
+}
+
+// Hold is PushNext for a button that is down with no press, as when a menu has consumed that.
+func (b *Buttons[B]) Hold(button B) bool { return b.push(earliest, change[B]{button, true, true}) }
+
+func (b *Buttons[B]) push(at time.Duration, c change[B]) bool {
+	button := c.button
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !b.pushed {
 		b.pushed, b.queue.Capacity = true, max(capacityOr(b.Capacity), 2)
 	}
 	switch {
-	case !down:
+	case !c.down:
 		b.queueRelease(at, button)
 	case slices.Contains(b.held, button):
 	case slices.Contains(b.refused, button):
 		return false
-	case !b.queuePress(at, button):
-		if b.dropped++; len(b.refused) < b.queue.Capacity {
+	case !b.queuePress(at, c):
+		b.dropped++
+		if len(b.refused) < b.queue.Capacity {
 			b.refused = append(b.refused, button)
 		}
 		return false
@@ -98,12 +112,12 @@ func (b *Buttons[B]) Dropped() int64 {
 	return b.dropped
 }
 
-func (b *Buttons[B]) queuePress(at time.Duration, button B) bool {
+func (b *Buttons[B]) queuePress(at time.Duration, c change[B]) bool {
 	if b.queue.Len()+len(b.held)+2 > b.queue.Capacity {
 		return false
 	}
-	b.held = append(b.held, button)
-	return b.queue.Push(b.queue.notBeforeLast(at), press(button))
+	b.held = append(b.held, c.button)
+	return b.queue.Push(b.queue.notBeforeLast(at), c)
 }
 
 func (b *Buttons[B]) queueRelease(at time.Duration, button B) {
@@ -121,16 +135,40 @@ func without[B comparable](buttons []B, button B) []B {
 // Update moves on to tick. Call it once, at the start of every tick.
 func (b *Buttons[B]) Update(tick gameloop.Tick) {
 	b.changes = b.changes[:0]
-	for _, button := range b.seen {
-		if !b.Down(button) {
-			b.changes = append(b.changes, release(button))
+	for _, h := range b.seen {
+		if i := indexOf(b.down, h.button); i >= 0 {
+			b.down[i].known = true
+		} else if b.skipped {
+			b.changes = append(b.changes, release(h.button))
 		}
 	}
-	b.seen, b.skipped = b.seen[:0], false
 	b.queue.reach(tick.To)
 	b.apply(tick.To)
 	for i := range b.down {
 		b.down[i].ticks++
+	}
+	b.fillState()
+	b.seen, b.skipped = append(b.seen[:0], b.down...), false
+}
+
+func (b *Buttons[B]) fillState() {
+	b.state = State[B]{}
+	for _, h := range b.down {
+		b.state.HoldFor(h.button, h.ticks)
+	}
+	afterAPress := false
+	for _, c := range b.changes {
+		switch seen := indexOf(b.seen, c.button); {
+		case b.state.Down(c.button):
+		case c.down:
+			b.state.Hold(c.button)
+		case afterAPress && seen >= 0 && slices.Contains(b.Modifiers, c.button):
+			b.state.HoldFor(c.button, b.seen[seen].ticks+1)
+		}
+		afterAPress = afterAPress || c.down
+	}
+	for _, c := range b.changes {
+		b.state.Change(c.button, c.down)
 	}
 }
 
@@ -138,86 +176,68 @@ func (b *Buttons[B]) Update(tick gameloop.Tick) {
 // Buttons still held stay down. The next tick hears of the release of any
 // button that the last one saw down.
 func (b *Buttons[B]) Discard() {
-	if !b.skipped {
-		b.seen, b.skipped = slices.AppendSeq(b.seen, b.Held()), true
-	}
 	b.apply(latest)
-	b.changes = b.changes[:0]
+	for i := range b.down {
+		b.down[i].known = false
+	}
+	b.changes, b.skipped = b.changes[:0], true
+	b.fillState()
 }
 
 func (b *Buttons[B]) apply(end time.Duration) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	take := func(c change[B]) bool {
-		b.changes = append(b.changes, c)
-		if i := b.indexOf(c.button); i >= 0 {
+		heard := !c.silent
+		if c.down {
+			b.down = append(b.down, hold[B]{button: c.button, known: heard})
+		} else {
+			i := indexOf(b.down, c.button)
+			heard = b.down[i].known
 			b.down = slices.Delete(b.down, i, i+1)
 		}
-		if c.down {
-			b.down = append(b.down, hold[B]{button: c.button})
+		if heard {
+			b.changes = append(b.changes, c)
 		}
 		return true
 	}
 	b.queue.until(end, take)
-	for len(b.refused) > 0 && b.queuePress(earliest, b.refused[0]) {
+	for len(b.refused) > 0 && b.queuePress(earliest, press(b.refused[0])) {
 		b.refused = slices.Delete(b.refused, 0, 1)
 		b.queue.until(end, take)
 	}
 }
 
-func (b *Buttons[B]) indexOf(button B) int {
-	return slices.IndexFunc(b.down, func(h hold[B]) bool { return h.button == button })
+func indexOf[B comparable](holds []hold[B], button B) int {
+	return slices.IndexFunc(holds, func(h hold[B]) bool { return h.button == button })
 }
 
-// Down reports whether the button is held at the end of this tick. A tap
-// shorter than a tick shows only in Pressed and Released.
-func (b *Buttons[B]) Down(button B) bool { return b.indexOf(button) >= 0 }
+// State returns this tick's buttons as a plain value, which stays the same for as long as nothing happens.
+// It leaves out for how long each has been held.
+func (b *Buttons[B]) State() State[B] { return b.state.uncounted() }
 
-// Pressed reports whether the button went down in this tick.
-func (b *Buttons[B]) Pressed(button B) bool {
-	return slices.Contains(b.changes, press(button))
-}
+// CountedState is State with the counts for HeldTicks and Repeated, which change in every tick.
+func (b *Buttons[B]) CountedState() State[B] { return b.state }
 
-// Released reports whether the button went up in this tick.
-func (b *Buttons[B]) Released(button B) bool {
-	return slices.Contains(b.changes, release(button))
-}
+// Down is [State.Down] of this tick.
+func (b *Buttons[B]) Down(button B) bool { return b.state.has(button, downFlag) }
 
-// HeldTicks returns for how many ticks the button has been down: 1 in the tick of
-// its press, and 0 while it is up.
-func (b *Buttons[B]) HeldTicks(button B) int {
-	i := b.indexOf(button)
-	if i < 0 {
-		return 0
-	}
-	return b.down[i].ticks
-}
+// Pressed is [State.Pressed] of this tick.
+func (b *Buttons[B]) Pressed(button B) bool { return b.state.has(button, pressedFlag) }
 
-// Repeated is Pressed with key repeat: while the button is held, it is true again
-// delay ticks after the press, and then every interval ticks.
+// Released is [State.Released] of this tick.
+func (b *Buttons[B]) Released(button B) bool { return b.state.has(button, releasedFlag) }
+
+// HeldTicks is [State.HeldTicks] of this tick.
+func (b *Buttons[B]) HeldTicks(button B) int { return b.state.HeldTicks(button) }
+
+// Repeated is [State.Repeated] of this tick.
 func (b *Buttons[B]) Repeated(button B, delay, interval int) bool {
-	beyond := b.HeldTicks(button) - 1 - max(delay, 0)
-	return b.Pressed(button) || beyond >= 0 && beyond%max(interval, 1) == 0
+	return b.state.Repeated(button, delay, interval)
 }
 
-// Held yields the buttons that are down, in the order pressed.
-func (b *Buttons[B]) Held() iter.Seq[B] {
-	return func(yield func(B) bool) {
-		for _, h := range b.down {
-			if !yield(h.button) {
-				return
-			}
-		}
-	}
-}
+// Held is [State.Held] of this tick.
+func (b *Buttons[B]) Held() iter.Seq[B] { return b.state.Held() }
 
-// Changes yields every press (true) and release (false) of this tick, in order.
-func (b *Buttons[B]) Changes() iter.Seq2[B, bool] {
-	return func(yield func(B, bool) bool) {
-		for _, c := range b.changes {
-			if !yield(c.button, c.down) {
-				return
-			}
-		}
-	}
-}
+// Changes is [State.Changes] of this tick.
+func (b *Buttons[B]) Changes() iter.Seq2[B, bool] { return b.state.Changes() }

@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"encoding/json"
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/gameloop-go/gameloop"
@@ -44,13 +45,75 @@ func TestStateIsAPlainValue(t *testing.T) {
 	}
 }
 
-func TestStateSaysWhenItIsFull(t *testing.T) {
+func TestAStateKeepsAnyNumberOfButtonsAndChanges(t *testing.T) {
+	const count = 40
 	var keys input.Buttons[int]
-	for key := range 17 {
+	var want []int
+	for key := range count {
 		keys.PushNext(key, true)
-		keys.Update(gameloop.Tick{})
-		if state := keys.State(); state.Overflowed != (key == 16) || state.Down(key) == state.Overflowed {
-			t.Errorf("with key %d: %+v", key, state)
-		}
+		keys.PushNext(key, key%2 == 0)
+		want = append(want, key)
 	}
+	keys.Update(gameloop.Tick{})
+	state, changes := keys.State(), 0
+	for key, down := range state.Changes() {
+		if key != changes/3*2+min(changes%3, 1) || down != (changes%3 < 2) {
+			t.Fatalf("change %d is %d, %v", changes, key, down)
+		}
+		changes++
+	}
+	if held := slices.Sorted(state.Held()); !slices.Equal(held, want) || changes != count*3/2 || !state.Released(count-1) {
+		t.Errorf("%v are held, after %d changes", held, changes)
+	}
+	if state != keys.State() || state == keys.CountedState() {
+		t.Error("it is not equal to just those that are the same")
+	}
+	copied := state
+	if copied.Hold(count); state.Down(count) || !copied.Down(count) {
+		t.Error("a copy is not apart from its original")
+	}
+}
+
+func TestAQuickTapAndAQuickChordAreDown(t *testing.T) {
+	keys := input.Buttons[string]{Modifiers: []string{"ctrl", "shift"}}
+	for _, key := range []string{"ctrl", "shift", "left"} {
+		keys.PushNext(key, true)
+	}
+	keys.Update(gameloop.Tick{})
+	keys.PushNext("shift", false)
+	keys.PushNext("s", true)
+	for _, key := range []string{"s", "ctrl", "left"} {
+		keys.PushNext(key, false)
+	}
+	keys.Update(gameloop.Tick{})
+	if held := slices.Collect(keys.Held()); !slices.Equal(held, []string{"s", "ctrl"}) || keys.HeldTicks("ctrl") != 2 {
+		t.Errorf("%v are down", held)
+	}
+}
+
+func TestAButtonHeldWithNoPressIsReleasedOnlyIfATickSawIt(t *testing.T) {
+	var keys input.Buttons[int]
+	keys.Hold(1)
+	keys.Hold(2)
+	keys.PushNext(2, false)
+	keys.Update(gameloop.Tick{})
+	if !keys.Down(1) || keys.Pressed(1) || keys.Down(2) || keys.Released(2) {
+		t.Errorf("got %+v", keys.State())
+	}
+	keys.PushNext(1, false)
+	if keys.Update(gameloop.Tick{}); !keys.Released(1) {
+		t.Error("its release was lost")
+	}
+}
+
+func TestHeldTicksRefusesAStateWithNoCounts(t *testing.T) {
+	var keys input.Buttons[int]
+	keys.PushNext(1, true)
+	keys.Update(gameloop.Tick{})
+	defer func() {
+		if recover() == nil || keys.CountedState().HeldTicks(1) != 1 {
+			t.Error("it gave a count that it does not have")
+		}
+	}()
+	keys.State().HeldTicks(1)
 }

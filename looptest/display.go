@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/estimate"
 )
 
 // settlingFrames are left out of the score, while the loop finds the rhythm.
@@ -163,5 +164,5 @@ func (d *Display) AnimationError(percentile float64) time.Duration {
 		panic(fmt.Sprintf("looptest: AnimationError needs more than %d frames, not %d", settlingFrames, d.frames))
 	}
 	slices.Sort(d.errors)
-	return d.errors[int(math.Round(percentile/100*float64(len(d.errors)-1)))]
+	return estimate.Quantile(d.errors, percentile/100)
 }

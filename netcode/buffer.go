@@ -95,24 +95,3 @@ func (b *Buffer[T]) Take(tick int64) (value T, ok bool) {
 	b.MoveTo(tick + 1)
 	return value, ok
 }
-
-// Around returns the nearest values on either side of a [Playout]'s position, and how far it is
-// from one to the other. The value of a tick stands at its end, so with values for ticks 6 and 10,
-// position 8 has an alpha of 0.25. If one side has no value, from and to are both the other's. It returns false
-// if the buffer is empty.
-func (b *Buffer[T]) Around(position float64) (from, to T, alpha float64, ok bool) {
-	var before int64
-	position--
-	for tick := b.first; tick < b.end(); tick++ {
-		switch s := b.slot(tick); {
-		case !s.filled:
-		case float64(tick) <= position:
-			from, before, ok = s.value, tick, true
-		case ok:
-			return from, s.value, (position - float64(before)) / float64(tick-before), true
-		default:
-			return s.value, s.value, 0, true
-		}
-	}
-	return from, from, 0, ok
-}

@@ -47,21 +47,6 @@ func TestBufferForgetsWhatLeavesItsWindow(t *testing.T) {
 	}
 }
 
-func TestAround(t *testing.T) {
-	b := netcode.NewBuffer[int](16)
-	if _, _, _, ok := b.Around(3); ok {
-		t.Error("an empty buffer has values")
-	}
-	for _, tick := range []int{2, 6, 10} {
-		b.Put(int64(tick), tick)
-	}
-	for position, want := range map[float64]string{8: "6 10 0.25 true", 7: "6 10 0 true", 1: "2 2 0 true", 11: "10 10 0 true", 99: "10 10 0 true"} {
-		if got := fmt.Sprint(b.Around(position)); got != want {
-			t.Errorf("at %v: got %s, want %s", position, got, want)
-		}
-	}
-}
-
 func TestBufferNeedsASize(t *testing.T) {
 	defer func() {
 		if got := fmt.Sprint(recover()); got != "netcode: a buffer needs a positive size, not 0" {

@@ -181,7 +181,9 @@ func (c *Client) mismatched(now time.Duration) bool {
 func (c *Client) Update(frame gameloop.Frame) (joined bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.party.KeepAlive()
+	if c.party.KeepAlive() { // The loop has run free, so its ticks are no longer the server's.
+		c.placing, c.placed, c.waiting = false, false, false
+	}
 	if frame.Jumped && (c.placing || c.placed) {
 		if c.rate != (gameloop.Rate{}) {
 			c.jumps++

@@ -183,7 +183,7 @@ func TestRemoteIsSmallAndNothingAllocates(t *testing.T) {
 			client.Update(gameloop.Frame{})
 			playout.Receive(tick)
 			buffer.Put(tick, 1)
-			buffer.Around(playout.Position())
+			playout.Position()
 			buffer.Take(tick)
 			snapshots.Put(tick, 1)
 			snapshots.Around()
@@ -223,8 +223,12 @@ func TestAClientLetsGoWhenClosedOrForgotten(t *testing.T) {
 		if s := m.client.Stats(); s.HeldBy != "" || s.Follows != "" {
 			t.Errorf("%s: %+v", name, s)
 		}
-		if joined := m.rule.update(gameloop.Frame{}); joined != (name == "forgotten") {
-			t.Errorf("%s: called again, it is joined: %v", name, joined)
+		if m.rule.update(gameloop.Frame{}) {
+			t.Errorf("%s: it is joined though its loop has run free", name)
+		}
+		m.clientMachine.Drive(m.client, m.clientFrame)
+		if m.Run(200 * ms); m.joined != (name == "forgotten") {
+			t.Errorf("%s: called again, it is joined: %v", name, m.joined)
 		}
 	}
 }

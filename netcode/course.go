@@ -3,6 +3,8 @@ package netcode
 import (
 	"math"
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/estimate"
 )
 
 const (
@@ -30,8 +32,7 @@ func (c *course) position(now time.Duration) float64 {
 		return c.from
 	}
 	passed := float64(max(now-c.at, 0)) / c.period
-	slew := min(math.Abs(c.behind)*c.period/slewTime, mostSlew)
-	passed += math.Copysign(min(slew*passed, math.Abs(c.behind)), c.behind)
+	passed += estimate.NewSlew(c.behind, slewTime/c.period, mostSlew).Correction(passed)
 
 	// It goes at full speed, then ever slower, and then at its slowest.
 	left := c.end - c.from

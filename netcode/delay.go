@@ -39,7 +39,7 @@ type delays struct {
 
 	recent estimate.Window // of samples
 	excess estimate.Window // of the worst samples, each over the level at its time
-	strays int             // samples in a row on one side of the level; negative if below
+	strays estimate.Shift  // of samples from the level
 
 	steady struct{ since, value time.Duration }
 }
@@ -56,7 +56,7 @@ func (d *delays) forget() { d.recent.KeepLast(0) }
 // add takes a sample, and how much longer the worst packet since the last one took.
 func (d *delays) add(now, sample, worse time.Duration) {
 	if !d.known() {
-		d.level, d.anchor, d.strays = sample, sample, 0
+		d.level, d.anchor, d.strays = sample, sample, estimate.Shift{}
 	}
 	if (sample - d.steady.value).Abs() > steadyBand/2 {
 		d.steady.since, d.steady.value = now, sample
@@ -76,19 +76,12 @@ func (d *delays) add(now, sample, worse time.Duration) {
 // shifted takes how far a sample is off the level, and reports whether that has moved.
 func (d *delays) shifted(off time.Duration) bool {
 	ordinary := leastShift + shiftSpreads*d.spread
-	switch {
-	case off > ordinary:
-		d.strays = max(d.strays, 0) + 1
-	case off < -ordinary:
-		d.strays = min(d.strays, 0) - 1
-	default:
-		d.strays = 0
-	}
-	if max(d.strays, -d.strays) == shiftSamples {
-		d.strays = 0
+	d.strays.Add(off > ordinary, off < -ordinary)
+	if d.strays.Length() == shiftSamples {
+		d.strays = estimate.Shift{}
 		return true
 	}
-	if max(d.strays, -d.strays) <= 1 {
+	if d.strays.Length() <= 1 {
 		d.spread += (min(off.Abs(), ordinary) - d.spread) / 32
 	}
 	return false

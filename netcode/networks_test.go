@@ -137,3 +137,26 @@ func TestNetworks(t *testing.T) {
 		})
 	}
 }
+
+// meanOver returns the mean, over the traces, of the share of inputs that are late and of their median wait.
+func meanOver(all []networks.Trace, rate gameloop.Rate, newRule func(*gameloop.Loop) rule) (latePercent, waitMs float64) {
+	for _, t := range all {
+		s := trace{t}.play(rate, gameloop.Rate{}, newRule)
+		latePercent += s.latePercent() / float64(len(all))
+		waitMs += milliseconds(s.medianWait()) / float64(len(all))
+	}
+	return latePercent, waitMs
+}
+
+func TestOnFiveGInputIsNoLaterThanUnderUnitysRuleAtUnderHalfItsWait(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it replays 36 traces twice")
+	}
+	all := networks.FiveG(t)
+	late, wait := meanOver(all, gameloop.Hz(60), newOurs)
+	theirLate, theirWait := meanOver(all, gameloop.Hz(60), newUnity)
+	t.Logf("%.3f%% late at a wait of %.1f ms, against %.3f%% at %.1f ms", late, wait, theirLate, theirWait)
+	if late > theirLate || wait > theirWait/2 {
+		t.Fail()
+	}
+}

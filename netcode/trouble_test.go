@@ -143,7 +143,7 @@ func TestAClientGoesAtTheServersSpeed(t *testing.T) {
 			if s := m.measure(10 * time.Second); s.late > 0 || s.jumps > 0 || quantile(s.speeds, 0.5) > math.Abs(speeds[0]-1)+0.01 {
 				t.Errorf("at %v: %d late, %d jumps", speeds, s.late, s.jumps)
 			}
-			m.client.Unfollow()
+			m.rule.(ours).Close()
 			if m.client.AdvanceTo(m.client.Due()); hook.Of(m.client).Speed() != speeds[1] {
 				t.Errorf("at %v: the client's loop keeps the server's speed", speeds)
 			}

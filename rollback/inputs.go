@@ -1,6 +1,11 @@
 package rollback
 
-import "github.com/gameloop-go/gameloop"
+import (
+	"fmt"
+
+	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/input"
+)
 
 // Inputs are what the game gets in each tick. It must not change or keep them.
 type Inputs[I any] struct {
@@ -33,20 +38,36 @@ type Confirmed[I, S any] struct {
 	Checksum uint64
 }
 
-// Buttons says which of 64 buttons, numbered from 0, are down. It holds no presses, which a
-// prediction would repeat: they come from comparing a tick with the one before.
+// Buttons is a compact set for the network: which of 64 buttons, numbered from 0, are down. It holds no
+// presses, which a prediction would repeat: they come from comparing a tick with the one before.
+// Its methods panic at any other number, such as a key's code.
 type Buttons uint64
+
+// ButtonsOf returns which of the listed buttons are down in a tick. Each is numbered by its place in the list.
+func ButtonsOf[B comparable](state input.State[B], list ...B) (b Buttons) {
+	for number, button := range list {
+		b = b.With(number, state.Down(button))
+	}
+	return b
+}
+
+func bit(button int) Buttons {
+	if button < 0 || button >= 64 {
+		panic(fmt.Sprintf("rollback: buttons are numbered from 0 to 63, not %d; ButtonsOf numbers keys", button))
+	}
+	return 1 << button
+}
 
 // With returns b with a button down or up.
 func (b Buttons) With(button int, down bool) Buttons {
 	if down {
-		return b | 1<<button
+		return b | bit(button)
 	}
-	return b &^ (1 << button)
+	return b &^ bit(button)
 }
 
 // Down reports whether the button is down.
-func (b Buttons) Down(button int) bool { return b&(1<<button) != 0 }
+func (b Buttons) Down(button int) bool { return b&bit(button) != 0 }
 
 // Pressed reports whether the button is down, and was not before.
 func (b Buttons) Pressed(button int, before Buttons) bool { return (b &^ before).Down(button) }

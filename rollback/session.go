@@ -128,6 +128,8 @@ func keepLoop(loop *gameloop.Loop, party *gameloop.Party, at, next int64, sought
 func (s *Session[I, S]) Update(frame gameloop.Frame) error {
 	if s.err == nil {
 		keepLoop(s.loop, s.party, s.loop.NextTick(), s.history.next, frame.Sought)
+	}
+	if frame.Sought {
 		s.fail(s.checkTick(s.loop.NextTick(), s.history.rate.Period()))
 	}
 	if s.err == nil {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/input"
 	"github.com/gameloop-go/gameloop/looptest"
 	"github.com/gameloop-go/gameloop/replay"
 )
@@ -558,5 +559,19 @@ func TestASessionThatIsNotCalledForAWhileLetsGoAndThenGoesOn(t *testing.T) {
 	m.Run(2 * time.Second)
 	if x.err != nil || len(x.rows) < 150 || x.hashes[150] != m.members[1].hashes[150] {
 		t.Errorf("it confirmed %d ticks, with %v", len(x.rows), x.err)
+	}
+}
+
+func TestButtonsComeFromAStateAndRefuseAKeyCode(t *testing.T) {
+	var keys input.State[rune]
+	keys.Hold('t')
+	if got := ButtonsOf(keys, 'a', 't'); got != 2 {
+		t.Errorf("got %b", got)
+	}
+	for _, number := range []int{116, 64, -1} {
+		func() {
+			defer func() { wantError(t, fmt.Errorf("%v", recover()), fmt.Sprint("not ", number)) }()
+			Buttons(0).With(number, true)
+		}()
 	}
 }

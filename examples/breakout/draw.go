@@ -9,11 +9,13 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
 	"github.com/hajimehoshi/ebiten/v2/vector"
+
+	"github.com/gameloop-go/gameloop"
 )
 
 var rowColors = [rows]color.RGBA{{255, 107, 107, 255}, {255, 194, 75, 255}, {79, 214, 156, 255}, {90, 169, 255, 255}, {177, 140, 255, 255}}
 
-func (w *world) draw(screen *ebiten.Image, alpha float64) {
+func (w *world) draw(screen *ebiten.Image, frame gameloop.Frame) {
 	screen.Fill(color.RGBA{R: 16, G: 20, B: 28, A: 255})
 	for row := range w.Broken {
 		for column, broken := range w.Broken[row] {
@@ -23,8 +25,8 @@ func (w *world) draw(screen *ebiten.Image, alpha float64) {
 			}
 		}
 	}
-	vector.FillRect(screen, float32(w.Paddle.At(alpha))-paddleWidth/2, paddleY, paddleWidth, 5, color.White, false)
-	vector.FillRect(screen, float32(w.X.At(alpha))-2, float32(w.Y.At(alpha))-2, 4, 4, color.White, false)
+	vector.FillRect(screen, float32(w.Paddle.At(frame))-paddleWidth/2, paddleY, paddleWidth, 5, color.White, false)
+	vector.FillRect(screen, float32(w.X.At(frame))-2, float32(w.Y.At(frame))-2, 4, 4, color.White, false)
 	ebitenutil.DebugPrintAt(screen, fmt.Sprintf("Score %d   Lives %d", w.Score, w.Lives), 4, 4)
 	switch {
 	case w.Lives == 0:

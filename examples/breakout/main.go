@@ -81,7 +81,7 @@ func (g *game) Draw(screen *ebiten.Image, frame gameloop.Frame) {
 	if g.viewer != nil && g.viewer.still() {
 		frame.Alpha = 1
 	}
-	g.world.draw(screen, frame.Alpha)
+	g.world.draw(screen, frame)
 	if g.viewer != nil {
 		g.viewer.draw(screen)
 	}

@@ -20,7 +20,7 @@ const (
 
 // A world is all of the game's state. It is plain data, so a copy is a save.
 type world struct {
-	Paddle, X, Y gameloop.Interpolated
+	Paddle, X, Y gameloop.Motion[float64]
 	Heading      float64 // of the ball, clockwise from straight up
 	Speed        float64 // zero until it is served
 	Faster       gameloop.Timer
@@ -59,11 +59,11 @@ func (w *world) chase() float64 {
 
 func (w *world) step(tick gameloop.Tick, steer float64, serve bool) {
 	seconds := tick.Delta.Seconds()
-	w.Paddle.Set(min(max(w.Paddle.Current+steer*paddleSpeed*seconds, paddleWidth/2), width-paddleWidth/2))
+	w.Paddle.Set(tick, min(max(w.Paddle.Current+steer*paddleSpeed*seconds, paddleWidth/2), width-paddleWidth/2))
 	switch {
 	case w.Speed > 0:
 		w.Speed = min(w.Speed+5*float64(w.Faster.Advance(tick)), paddleSpeed)
-		w.fly(w.Speed * seconds)
+		w.fly(tick, w.Speed*seconds)
 	case serve && w.over():
 		autopilot := w.Autopilot
 		*w = newWorld()
@@ -71,12 +71,12 @@ func (w *world) step(tick gameloop.Tick, steer float64, serve bool) {
 	case serve:
 		w.Speed, w.Heading = 140, 0.5
 	default:
-		w.X.Set(w.Paddle.Current)
+		w.X.Set(tick, w.Paddle.Current)
 	}
 }
 
 // fly moves along one axis at a time, so each bounce knows which way it hit.
-func (w *world) fly(distance float64) {
+func (w *world) fly(tick gameloop.Tick, distance float64) {
 	x, y := w.X.Current, w.Y.Current
 	dx, dy := distance*math.Sin(w.Heading), -distance*math.Cos(w.Heading)
 	if x+dx < 0 || x+dx >= width || w.hitBrick(x+dx, y) {
@@ -89,8 +89,8 @@ func (w *world) fly(distance float64) {
 	case y < paddleY && y+dy >= paddleY && math.Abs(offCentre) <= 1:
 		w.Heading, dy = offCentre, 0
 	}
-	w.X.Set(x + dx)
-	w.Y.Set(y + dy)
+	w.X.Set(tick, x+dx)
+	w.Y.Set(tick, y+dy)
 	if y > height {
 		w.Lives--
 	}

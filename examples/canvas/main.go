@@ -37,7 +37,7 @@ func main() {
 		return nil
 	}))
 
-	var angle gameloop.Interpolated
+	var angle gameloop.Motion[float64]
 	turns, draws := 0, 0
 	for frame, draw := range browser.Frames(context.Background(), loop, config) {
 		for tick := range loop.Ticks() {
@@ -46,10 +46,10 @@ func main() {
 					turns++
 				}
 			}
-			angle.Set(angle.Current + float64(1-turns%2*2)*2*tick.Delta.Seconds())
+			angle.Set(tick, angle.Current+float64(1-turns%2*2)*2*tick.Delta.Seconds())
 		}
 		if draw {
-			sin, cos := math.Sincos(angle.At(frame.Alpha))
+			sin, cos := math.Sincos(angle.At(frame))
 			canvas.Call("clearRect", 0, 0, 640, 480)
 			canvas.Call("fillRect", 300+150*cos, 220+150*sin, 40, 40)
 			draws++

@@ -41,13 +41,13 @@ func export(rate gameloop.Rate, length time.Duration, folder string) error {
 	if err := os.MkdirAll(folder, 0o750); err != nil {
 		return err
 	}
-	var angle gameloop.Interpolated
+	var angle gameloop.Motion[float64]
 	for now := time.Duration(0); now < length; now = loop.Due() {
 		frame, _ := loop.AdvanceTo(now)
 		for tick := range loop.Ticks() {
-			angle.Set(angle.Current + 2*tick.Delta.Seconds())
+			angle.Set(tick, angle.Current+2*tick.Delta.Seconds())
 		}
-		if err := save(filepath.Join(folder, fmt.Sprintf("%05d.png", frame.Index)), angle.At(frame.Alpha)); err != nil {
+		if err := save(filepath.Join(folder, fmt.Sprintf("%05d.png", frame.Index)), angle.At(frame)); err != nil {
 			return err
 		}
 	}

@@ -54,7 +54,7 @@ func run(window *app.Window) (failure error) {
 	var (
 		ops   op.Ops
 		keys  input.Buttons[key.Name]
-		angle gameloop.Interpolated
+		angle gameloop.Motion[float64]
 		turns int
 	)
 	for {
@@ -80,10 +80,10 @@ func run(window *app.Window) (failure error) {
 						turns++
 					}
 				}
-				angle.Set(angle.Current + float64(1-turns%2*2)*2*tick.Delta.Seconds())
+				angle.Set(tick, angle.Current+float64(1-turns%2*2)*2*tick.Delta.Seconds())
 				title = fmt.Sprintf("gio: %d turns, tick %d", turns, tick.Index)
 			}
-			sin, cos := math.Sincos(angle.At(frame.Alpha))
+			sin, cos := math.Sincos(angle.At(frame))
 			square := image.Rect(0, 0, 40, 40).Add(image.Pt(int(300+150*cos), int(220+150*sin)))
 			paint.Fill(gtx.Ops, color.NRGBA{R: 16, G: 20, B: 28, A: 255})
 			paint.FillShape(gtx.Ops, color.NRGBA{R: 79, G: 214, B: 156, A: 255}, clip.Rect(square).Op())

@@ -49,7 +49,7 @@ func run() error {
 			presses.PushNext(key)
 		}
 	})
-	var angle gameloop.Interpolated
+	var angle gameloop.Motion[float64]
 	turns := 0
 	for frame := range loop.Frames(context.Background()) {
 		glfw.PollEvents() // After the wait, so that input is fresh.
@@ -67,10 +67,10 @@ func run() error {
 					window.SetShouldClose(true)
 				}
 			}
-			angle.Set(angle.Current + float64(1-turns%2*2)*2*tick.Delta.Seconds())
+			angle.Set(tick, angle.Current+float64(1-turns%2*2)*2*tick.Delta.Seconds())
 			window.SetTitle(fmt.Sprintf("glfw: %d turns, tick %d", turns, tick.Index))
 		}
-		draw(math.Sincos(angle.At(frame.Alpha)))
+		draw(math.Sincos(angle.At(frame)))
 		loop.BeginWait() // The rest of the frame is waiting, not drawing.
 		window.SwapBuffers()
 	}

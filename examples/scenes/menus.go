@@ -66,7 +66,7 @@ func (g *game) UpdateMenu(frame gameloop.Frame, in *ebitenloop.FrameInput) error
 		return g.load(*g.saved)
 	case g.menu != nil:
 		return g.menu.update(frame, in)
-	case in.Keys.Pressed(ebiten.KeyEscape):
+	case in.Keys.Pressed(ebiten.KeyEscape), in.PadPressed(ebiten.StandardGamepadButtonCenterRight):
 		g.open(g.pauseMenu())
 	case in.Keys.Pressed(ebiten.KeyF5):
 		g.saved = &save{g.run, g.loop.NextTick()}
@@ -76,14 +76,15 @@ func (g *game) UpdateMenu(frame gameloop.Frame, in *ebitenloop.FrameInput) error
 
 func (m *menu) update(frame gameloop.Frame, in *ebitenloop.FrameInput) error {
 	m.age += frame.SmoothDelta
+	stick := in.StickPushed(ebiten.StandardGamepadAxisLeftStickVertical)
 	switch {
-	case in.Keys.Pressed(ebiten.KeyDown):
+	case in.Keys.Pressed(ebiten.KeyDown), stick > 0:
 		m.chosen = (m.chosen + 1) % len(m.items)
-	case in.Keys.Pressed(ebiten.KeyUp):
+	case in.Keys.Pressed(ebiten.KeyUp), stick < 0:
 		m.chosen = (m.chosen + len(m.items) - 1) % len(m.items)
-	case in.Keys.Pressed(ebiten.KeySpace):
+	case in.Keys.Pressed(ebiten.KeySpace), in.PadPressed(ebiten.StandardGamepadButtonRightBottom):
 		return m.items[m.chosen].do()
-	case in.Keys.Pressed(ebiten.KeyEscape):
+	case in.Keys.Pressed(ebiten.KeyEscape), in.PadPressed(ebiten.StandardGamepadButtonRightRight):
 		return m.back()
 	}
 	return nil

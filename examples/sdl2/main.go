@@ -60,7 +60,7 @@ func run() (failure error) {
 
 	var (
 		keys  input.Buttons[sdl.Keycode]
-		angle gameloop.Interpolated
+		angle gameloop.Motion[float64]
 		turns int
 	)
 	for frame := range loop.Frames(context.Background()) {
@@ -75,10 +75,10 @@ func run() (failure error) {
 					turns++
 				}
 			}
-			angle.Set(angle.Current + float64(1-turns%2*2)*2*tick.Delta.Seconds())
+			angle.Set(tick, angle.Current+float64(1-turns%2*2)*2*tick.Delta.Seconds())
 			window.SetTitle(fmt.Sprintf("sdl2: %d turns, tick %d", turns, tick.Index))
 		}
-		sin, cos := math.Sincos(angle.At(frame.Alpha))
+		sin, cos := math.Sincos(angle.At(frame))
 		if err := errors.Join(
 			renderer.SetDrawColor(16, 20, 28, 255),
 			renderer.Clear(),

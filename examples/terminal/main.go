@@ -50,7 +50,7 @@ func run() error {
 	}()
 
 	var (
-		angle  gameloop.Interpolated
+		angle  gameloop.Motion[float64]
 		turns  int
 		status string
 	)
@@ -61,10 +61,10 @@ func run() error {
 					turns++
 				}
 			}
-			angle.Set(angle.Current + float64(1-turns%2*2)*2*tick.Delta.Seconds())
+			angle.Set(tick, angle.Current+float64(1-turns%2*2)*2*tick.Delta.Seconds())
 			status = fmt.Sprintf("terminal: %d turns, tick %d. Space turns, q quits.", turns, tick.Index)
 		}
-		sin, cos := math.Sincos(angle.At(frame.Alpha))
+		sin, cos := math.Sincos(angle.At(frame))
 		screen.Clear()
 		screen.PutStr(0, 0, status)
 		screen.SetContent(int(24+16*cos), int(11+8*sin), 'O', nil, tcell.StyleDefault.Foreground(tcell.ColorGreen))

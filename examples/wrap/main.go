@@ -18,7 +18,7 @@ import (
 
 type game struct {
 	wrapper *ebitenloop.Wrapper
-	angle   gameloop.Interpolated
+	angle   gameloop.Motion[float64]
 	turns   int
 }
 
@@ -29,13 +29,13 @@ func (g *game) Update() error {
 	if inpututil.IsKeyJustPressed(ebiten.KeySpace) {
 		g.turns++
 	}
-	g.angle.Set(g.angle.Current + float64(1-g.turns%2*2)*2/float64(ebiten.TPS()))
+	g.angle.Set(g.wrapper.Tick(), g.angle.Current+float64(1-g.turns%2*2)*2/float64(ebiten.TPS()))
 	ebiten.SetWindowTitle(fmt.Sprintf("wrap: %d turns, tick %d", g.turns, ebiten.Tick()))
 	return nil
 }
 
 func (g *game) Draw(screen *ebiten.Image) {
-	sin, cos := math.Sincos(g.angle.At(g.wrapper.Frame().Alpha))
+	sin, cos := math.Sincos(g.angle.At(g.wrapper.Frame()))
 	screen.Fill(color.RGBA{R: 16, G: 20, B: 28, A: 255})
 	vector.FillRect(screen, float32(400+150*cos), float32(260+150*sin), 40, 40, color.RGBA{R: 79, G: 214, B: 156, A: 255}, false)
 }

@@ -50,9 +50,15 @@ func (w *Window) KeepLast(n int) {
 }
 
 // Quantile returns the value that a share of the rest lie below, or zero if there is none.
-func (w *Window) Quantile(share float64) time.Duration {
-	if w.Len() == 0 {
+func (w *Window) Quantile(share float64) time.Duration { return Quantile(w.sorted, share) }
+
+// Quantile returns the one of sorted values that a share of the rest lie below, or zero if there is none.
+//
+// Two other routines are bound to published definitions: Stats takes the nearest rank, by selection, as it may not
+// sort in a frame, and reports interpolate, as the tools that they are compared with do.
+func Quantile[T time.Duration | float32](sorted []T, share float64) T {
+	if len(sorted) == 0 {
 		return 0
 	}
-	return w.sorted[int(share*float64(w.Len()-1)+0.5)]
+	return sorted[int(share*float64(len(sorted)-1)+0.5)]
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/gameloop-go/gameloop/internal/estimate"
 	"github.com/gameloop-go/gameloop/internal/exact"
 	"github.com/gameloop-go/gameloop/internal/pace"
 )
@@ -15,9 +16,9 @@ const (
 	smallError = float64(time.Millisecond)
 
 	// Crossing a tick's edge makes a frame uneven, so noise must not do it. It takes
-	// half a tick of error, or leastLean to one side for as long as longestLean.
-	leastLean   = float64(300 * time.Microsecond)
-	longestLean = float64(500 * time.Millisecond)
+	// half a tick of error, or leastOneSided to one side for as long as longestOneSided.
+	leastOneSided   = float64(300 * time.Microsecond)
+	longestOneSided = float64(500 * time.Millisecond)
 
 	// lagMemory is how many frames the mean lag is taken over.
 	lagMemory = 32
@@ -40,10 +41,9 @@ type Target struct {
 type Follower struct {
 	Target Target
 
-	behind float64 // the other clock, at the last frame; negative if ahead of it
-	slew   float64 // 0.01 is 1% fast
-	lean   float64 // for how long it has been behind; negative if ahead
-	lag    float64 // the mean, in real time
+	slew     estimate.Slew
+	oneSided float64 // for how long it has been behind; negative if ahead
+	lag      float64 // the mean, in real time
 }
 
 // Rest forgets all but the target, for a frame in which game time stands still.
@@ -95,30 +95,29 @@ func (f *Follower) UntilTick(at *Stepper, speed float64) exact.Duration {
 	// After a jump or a hold a tick may be due at once, and frames close in on it by a
 	// tenth at a time. The nanosecond is for the rounding of floats.
 	unslewed, shortest := at.UntilTick().Float(), at.step.Float()/(1.1+f.Target.MaxSlew)
-	slewed := unslewed - within(unslewed*f.slew/(1+f.slew), f.behind) + 1
+	slewed := unslewed - f.slew.Correction(unslewed/(1+f.slew.Rate)) + 1
 	return exact.OfFloat(max(slewed, shortest)).Scale(1 / speed)
 }
 
 // aim chooses the slew, once a frame of delta, in real time, has left game time so far behind.
 func (f *Follower) aim(behind, delta, mostSlew float64) {
-	f.behind = behind
-	f.slew = within(behind/settling*(1+math.Abs(behind)/smallError), mostSlew)
-	if math.Abs(behind) < leastLean || behind*f.lean < 0 {
-		f.lean = 0
+	f.slew = estimate.NewSlew(behind, settling/(1+math.Abs(behind)/smallError), mostSlew)
+	if math.Abs(behind) < leastOneSided || behind*f.oneSided < 0 {
+		f.oneSided = 0
 	} else {
-		f.lean += math.Copysign(delta, behind)
+		f.oneSided += math.Copysign(delta, behind)
 	}
 }
 
 // Correction returns what the slew adds to delta. It never overshoots.
-func (f *Follower) Correction(delta float64) float64 { return within(delta*f.slew, f.behind) }
+func (f *Follower) Correction(delta float64) float64 { return f.slew.Correction(delta) }
 
 // evenCorrection is Correction for frames that do not wait for their ticks. It
 // leaves the number of ticks in a frame alone until the other clock insists. Before
 // delta, game time has made so much progress toward a tick of step.
 func (f *Follower) evenCorrection(delta, progress, step float64) float64 {
 	correction := f.Correction(delta)
-	if correction == 0 || math.Abs(f.lean) >= longestLean || math.Abs(f.behind) >= step/2 {
+	if correction == 0 || math.Abs(f.oneSided) >= longestOneSided || math.Abs(f.slew.Behind) >= step/2 {
 		return correction
 	}
 	// At two frames a tick, the middle of a tick is an edge for the frame after.
@@ -127,6 +126,3 @@ func (f *Follower) evenCorrection(delta, progress, step float64) float64 {
 	phase := math.Mod(progress+delta+2, beat)
 	return min(max(correction, min(edgeGap-phase, 0)), max(beat-edgeGap-phase, 0))
 }
-
-// within limits the size of value to that of limit.
-func within(value, limit float64) float64 { return min(max(value, -math.Abs(limit)), math.Abs(limit)) }

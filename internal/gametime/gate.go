@@ -12,6 +12,7 @@ const NoHold = math.MaxInt64
 // A gate lets ticks through, and keeps count of those that wait. The zero value owes none.
 type gate struct {
 	owed    int64 // ticks
+	stacked int32 // of the last frame's ticks, the fewer of those that were owed and those that came due
 	reached bool  // game time is up against the hold
 	held    bool  // and the picture shows it
 }
@@ -31,6 +32,9 @@ func (g *gate) admit(arrived, room int64, moving bool, step exact.Duration, set 
 	ticks = arrived
 	if running {
 		ticks += g.owed
+		if set.CatchUp == nil {
+			g.stacked = int32(min(arrived, g.owed, math.MaxInt32))
+		}
 	}
 	var mostOwed int64
 	if set.CatchUp != nil {

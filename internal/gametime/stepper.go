@@ -117,7 +117,7 @@ func (s *Stepper) Settle(now time.Duration, set *Settings, orders *Orders, past 
 	if s.pending() > 0 {
 		past.Dropped = s.takeBack(s.deferred || set.CatchUp != nil)
 	}
-	s.halted, s.deferred = false, false
+	s.halted, s.deferred, s.gate.stacked = false, false, 0
 	if s.step == set.Step {
 		return
 	}
@@ -131,7 +131,8 @@ func (s *Stepper) Settle(now time.Duration, set *Settings, orders *Orders, past 
 // takeBack takes the pending ticks off game time, to be owed or else dropped.
 func (s *Stepper) takeBack(owe bool) (dropped time.Duration) {
 	if owe {
-		s.gate.owed += s.pending()
+		// A game that pauses in every frame must not pile up more than one frame's ticks.
+		s.gate.owed += max(s.pending()-int64(s.gate.stacked), 0)
 		s.whole = true
 		s.setPending(0)
 		return 0

@@ -30,9 +30,9 @@ func Check(unfocused, hidden gameloop.Background) error {
 	return nil
 }
 
-// An Understudy drives a loop in the background, without changing the game's own pause,
+// A Background drives a loop in the background, without changing the game's own pause,
 // cap or MaxLag.
-type Understudy struct {
+type Background struct {
 	Loop *gameloop.Loop
 
 	policy     gameloop.Background
@@ -41,73 +41,73 @@ type Understudy struct {
 }
 
 // Interval is how long the host should wait between turns in the background.
-func (u *Understudy) Interval(policy gameloop.Background) time.Duration {
+func (b *Background) Interval(policy gameloop.Background) time.Duration {
 	if policy == gameloop.BackgroundTick {
-		return max(u.stride(), shortestTimer)
+		return max(b.stride(), shortestTimer)
 	}
 	return throttledPeriod
 }
 
-func (u *Understudy) stride() time.Duration {
-	return min(max(u.Loop.TickRate().Period(), shortestStride), throttledPeriod, u.Loop.MaxLag())
+func (b *Background) stride() time.Duration {
+	return min(max(b.Loop.TickRate().Period(), shortestStride), throttledPeriod, b.Loop.MaxLag())
 }
 
 // Turn is called each time that the host wakes, with a policy that is not the default. It yields the frames that the
 // background owes, and whether to draw each. Under BackgroundRun the host then
 // sets VSync and begins a frame itself. Turn returns false if yield did.
-func (u *Understudy) Turn(now time.Duration, policy gameloop.Background, yield func(gameloop.Frame, bool) bool) bool {
-	before, first := cmp.Or(u.policy, gameloop.BackgroundRun), !u.begun
-	u.begun = true
+func (b *Background) Turn(now time.Duration, policy gameloop.Background, yield func(gameloop.Frame, bool) bool) bool {
+	before, first := cmp.Or(b.policy, gameloop.BackgroundRun), !b.begun
+	b.begun = true
 	if policy != before {
-		u.Loop.MarkBackground(policy != gameloop.BackgroundRun)
+		b.Loop.MarkBackground(policy != gameloop.BackgroundRun)
 	}
 	if policy != gameloop.BackgroundRun {
-		if policy == before && now-u.woke < u.Interval(policy)*9/10 {
+		if policy == before && now-b.woke < b.Interval(policy)*9/10 {
 			return true
 		}
-		u.woke = now
-		u.Loop.SetVSync(false) // These times are a timer's, not the display's.
+		b.woke = now
+		b.Loop.SetVSync(false) // These times are a timer's, not the display's.
 	}
-	u.policy = policy
+	b.policy = policy
 
 	switch {
 	case policy == gameloop.BackgroundPause, first && policy != gameloop.BackgroundRun:
-		u.Loop.Resync()
-		u.last = now
-		frame, ok := u.Loop.AdvanceTo(now)
+		b.Loop.Resync()
+		b.last = now
+		frame, ok := b.Loop.AdvanceTo(now)
 		return !ok || yield(frame, policy != gameloop.BackgroundTick)
 	case before == gameloop.BackgroundPause:
-		u.Loop.Resync()
-		u.last = now
+		b.Loop.Resync()
+		b.last = now
 	case before != gameloop.BackgroundRun || policy != gameloop.BackgroundRun:
-		if !u.catchUp(now, policy == gameloop.BackgroundThrottle, yield) {
+		if !b.catchUp(now, policy == gameloop.BackgroundThrottle, yield) {
 			return false
 		}
 	}
 	if policy == gameloop.BackgroundRun {
-		u.last = now
+		b.last = now
 	}
 	return true
 }
 
 // catchUp runs the frames that would have come, each short enough to drop nothing.
-func (u *Understudy) catchUp(now time.Duration, drawLast bool, yield func(gameloop.Frame, bool) bool) bool {
-	if now-u.last > mostCatchUp {
-		u.last = now - u.stride()
+func (b *Background) catchUp(now time.Duration, drawLast bool, yield func(gameloop.Frame, bool) bool) bool {
+	if now-b.last > mostCatchUp {
+		b.last = now - b.stride()
 	}
-	began, from := u.Loop.Now(), u.last
-	for next := u.next(); next <= now; {
+	began, from := b.Loop.Now(), b.last
+	for next := b.next(); next <= now; {
 		// Ticks slower than real time would make each turn longer than the last.
-		if cost := u.Loop.Now() - began; cost > u.Loop.MaxLag() && cost > next-from {
+		if cost := b.Loop.Now() - began; cost > b.Loop.MaxLag() && cost > next-from {
 			next = now
 		}
-		frame, ok := u.Loop.AdvanceTo(next)
-		u.last = next
-		if next = u.next(); ok && !yield(frame, drawLast && next > now) {
+		frame, ok := b.Loop.AdvanceTo(next)
+		b.last = next
+		if next = b.next(); ok && !yield(frame, drawLast && next > now) {
 			return false
 		}
 	}
 	return true
 }
 
-func (u *Understudy) next() time.Duration { return max(u.Loop.Due(), u.last+u.stride()) }
+func (b *Background) next() time.Duration { return max(b.Loop.Due(), b.last+b.stride()) }

@@ -10,7 +10,7 @@ import (
 
 // A window drives a 20 TPS loop as a host does.
 type window struct {
-	Understudy
+	Background
 	clock        looptest.Clock
 	ticks, draws int
 	tickCost     time.Duration

@@ -3,6 +3,8 @@ package smooth
 import (
 	"math"
 	"slices"
+
+	"github.com/gameloop-go/gameloop/internal/estimate"
 )
 
 const (
@@ -27,10 +29,10 @@ type recent struct {
 	next      uint8
 	seen      uint8 // up to one more than are held
 
-	streak   int8    // intervals in a row that were too long, or if negative too short
-	surprise int8    // falls by one in each frame
-	repeats  uint8   // intervals in a row that were the same several periods, and
-	multiple float64 // how many
+	misfits  estimate.Shift // of intervals from whole periods
+	surprise int8           // falls by one in each frame
+	repeats  uint8          // intervals in a row that were the same several periods, and
+	multiple float64        // how many
 }
 
 func (r *recent) add(interval float64) {
@@ -48,14 +50,8 @@ func (r *recent) compare(interval, period, noise float64) {
 	if multiple == 1 || multiple != r.multiple {
 		r.multiple, r.repeats = multiple, 0
 	}
-	switch {
-	case math.Abs(interval-multiple*period) <= widestMisfit*noise:
-		r.streak = 0
-	case interval > period:
-		r.streak = max(r.streak, 0) + 1
-	default:
-		r.streak = min(r.streak, 0) - 1
-	}
+	misfit := math.Abs(interval-multiple*period) > widestMisfit*noise
+	r.misfits.Add(misfit && interval > period, misfit)
 }
 
 // noteSurprise takes whether the line failed to explain the last interval.
@@ -68,18 +64,18 @@ func (r *recent) noteSurprise(surprised bool) {
 
 // disagree reports whether the recent intervals have another period than the line.
 func (r *recent) disagree() bool {
-	return r.streak == recentSize || r.streak == -recentSize || r.surprise > mostSurprise
+	return r.misfits.Length() == recentSize || r.surprise > mostSurprise
 }
 
 // allLong reports whether the intervals keep being the same several periods.
 func (r *recent) allLong() bool { return r.repeats == longRepeats }
 
 // settle forgets the complaints against a line that has been replaced.
-func (r *recent) settle() { r.streak, r.surprise, r.repeats = 0, 0, 0 }
+func (r *recent) settle() { r.misfits, r.surprise, r.repeats = estimate.Shift{}, 0, 0 }
 
 func (r *recent) median() float64 {
 	sorted := r.intervals
 	held := sorted[:min(r.seen, recentSize)]
 	slices.Sort(held)
-	return float64(held[len(held)/2])
+	return float64(estimate.Quantile(held, 0.5))
 }

@@ -31,7 +31,7 @@ func (g *game) Draw(screen *ebiten.Image, frame gameloop.Frame) {
 			drawPlayer(screen, other.X+(next.X-other.X)*alpha, other.Y+(next.Y-other.Y)*alpha, other.Score, blue)
 		}
 	}
-	drawPlayer(screen, g.x.At(frame.Alpha), g.y.At(frame.Alpha), g.me.Score, green)
+	drawPlayer(screen, g.x.At(frame), g.y.At(frame), g.me.Score, green)
 
 	stats := g.client.Stats()
 	ebitenutil.DebugPrint(screen, fmt.Sprintf("RTT %d ms  jitter %d ms  lead %d ms  late %.1f%%  jumps %d",

@@ -33,7 +33,7 @@ type game struct {
 
 	joined bool
 	me     arena.Player // predicted
-	x, y   gameloop.Interpolated
+	x, y   gameloop.Motion[float64]
 }
 
 // receive runs on the network's goroutine.
@@ -64,8 +64,8 @@ func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
 		first, inputs := g.predictor.Recent(repeated)
 		packet.First, packet.Inputs = first, slices.Clone(inputs)
 	}
-	g.x.Set(g.me.X)
-	g.y.Set(g.me.Y)
+	g.x.Set(tick, g.me.X)
+	g.y.Set(tick, g.me.Y)
 	g.link.send(packet)
 	return nil
 }

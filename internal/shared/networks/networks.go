@@ -23,12 +23,23 @@ type Trace struct {
 func (t Trace) Scored() time.Duration { return t.Probes[len(t.Probes)-1].Sent - 6*time.Second }
 
 // All reads the CSV files of $GAMELOOP_NETWORKS, or of ../shared/networks.
-func All(tb testing.TB) (all []Trace) {
+func All(tb testing.TB) []Trace {
 	tb.Helper()
 	folder := os.Getenv("GAMELOOP_NETWORKS")
 	if folder == "" {
 		folder = shared.Path(tb, "networks")
 	}
+	return read(tb, folder)
+}
+
+// FiveG reads further runs on 5G, for judging whether a rule helps in general.
+func FiveG(tb testing.TB) []Trace {
+	tb.Helper()
+	return read(tb, filepath.Join(shared.Path(tb, "networks"), "5g"))
+}
+
+func read(tb testing.TB, folder string) (all []Trace) {
+	tb.Helper()
 	paths, _ := filepath.Glob(filepath.Join(folder, "*.csv")) // A bad pattern finds none.
 	for _, path := range paths {
 		data, err := os.ReadFile(path)

@@ -3,18 +3,15 @@ package peerclock
 import (
 	"cmp"
 	"math"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/estimate"
 )
 
 const (
-	// A machine is taken to be too slow when none of so many frames was quick enough.
-	capacityFrames = 8
-
-	// It then asks for this share of what it can do, to work off the ticks that have piled up.
+	// A machine that cannot keep up asks for this share of what it can do, to work off the ticks that have piled up.
 	headroom = 0.99
 
 	// Its ticks are no longer the cause when they take less than this share of their time.
@@ -27,8 +24,7 @@ const (
 type capacity struct {
 	limit atomic.Uint64 // the bits of a float, zero for no limit
 
-	costs, tickCosts [capacityFrames]time.Duration // for each tick: of the frame's work, and of the ticks'
-	frames           int
+	costs, tickCosts estimate.Load // for each tick: of the frame's work, and of the ticks'
 	lastTicks        int64
 }
 
@@ -39,13 +35,13 @@ func (c *capacity) observe(t gameloop.Timing, step time.Duration, speed float64)
 	if t.Ticks == 0 {
 		return
 	}
-	i := c.frames % capacityFrames
-	c.costs[i], c.tickCosts[i] = (t.TickTime+t.DrawTime)/time.Duration(t.Ticks), t.TickTime/time.Duration(t.Ticks)
+	c.costs.Add((t.TickTime + t.DrawTime) / time.Duration(t.Ticks))
+	c.tickCosts.Add(t.TickTime / time.Duration(t.Ticks))
 	piling := t.Ticks > max(c.lastTicks, 1) || t.Dropped > 0
-	c.frames, c.lastTicks = c.frames+1, t.Ticks
+	c.lastTicks = t.Ticks
 
-	able, limit := float64(step)/float64(max(slices.Min(c.costs[:]), 1)), c.speed()
-	dearest := slices.Max(c.tickCosts[:]) // zero on a clock that cannot see them
+	able, limit := float64(step)/float64(max(c.costs.Cost(0), 1)), c.speed()
+	dearest := c.tickCosts.Cost(1) // zero on a clock that cannot see them
 	switch {
 	case dearest > 0 && float64(dearest)*speed < cheapTicks*float64(step), headroom*able >= speed:
 		limit = 0

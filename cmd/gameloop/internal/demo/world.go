@@ -29,7 +29,7 @@ const (
 // follow the same path, so any difference between them comes from the loop.
 type world struct {
 	perFrame, byDelta float64
-	ticked            gameloop.Interpolated
+	ticked            gameloop.Motion[float64]
 
 	trails [laneCount][trailLength]float64 // where each was drawn, newest first
 }
@@ -41,14 +41,14 @@ func (w *world) frame(frame gameloop.Frame) {
 	w.byDelta += frame.Delta.Seconds()
 }
 
-func (w *world) tick(tick gameloop.Tick) { w.ticked.Set(w.ticked.Current + tick.Delta.Seconds()) }
+func (w *world) tick(tick gameloop.Tick) { w.ticked.Set(tick, w.ticked.Current+tick.Delta.Seconds()) }
 
 // place decides where the balls are drawn. The trails hold still in a pause.
 func (w *world) place(frame gameloop.Frame) {
 	if frame.Delta == 0 {
 		return
 	}
-	for lane, flown := range [laneCount]float64{w.perFrame, w.byDelta, w.ticked.Current, w.ticked.At(frame.Alpha)} {
+	for lane, flown := range [laneCount]float64{w.perFrame, w.byDelta, w.ticked.Current, w.ticked.At(frame)} {
 		trail := &w.trails[lane]
 		copy(trail[1:], trail[:])
 		trail[0] = flown

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-func TestReachIsLoweredOnlyByRepeatedDrops(t *testing.T) {
-	var r Reach
+func TestKeptShareIsLoweredOnlyByRepeatedDrops(t *testing.T) {
+	var r Shortfall
 	for i, c := range []struct {
 		elapsed, dropped time.Duration // in milliseconds
 		want             float64
@@ -16,8 +16,8 @@ func TestReachIsLoweredOnlyByRepeatedDrops(t *testing.T) {
 		{400, 100, 1}, {400, 100, 1}, {400, 100, 0.75}, {20, 0, 1},
 	} {
 		r.Add(c.elapsed*time.Millisecond, c.dropped*time.Millisecond)
-		if math.Abs(r.Share()-c.want) > 1e-6 {
-			t.Errorf("after frame %d it is %v, want %v", i, r.Share(), c.want)
+		if math.Abs(r.Kept()-c.want) > 1e-6 {
+			t.Errorf("after frame %d it is %v, want %v", i, r.Kept(), c.want)
 		}
 	}
 }
