@@ -7,7 +7,9 @@ require (
 	github.com/ebitengine/purego v0.11.3
 	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
 	github.com/hajimehoshi/ebiten/v2 v2.10.6
+	github.com/huandu/go-clone v1.7.3
 	github.com/schollz/progressbar/v3 v3.19.1
+	github.com/yuin/gopher-lua v1.1.2
 	golang.org/x/image v0.45.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0

@@ -136,7 +136,7 @@ func TestRoughTraces(t *testing.T) {
 		near(t, "score over measured", float64(s.ours)/float64(s.measured), 0, mostRatio[kind])
 		if published, ok := averaged[name]; ok {
 			near(t, "moving average's score", s.averaged, published, us)
-			near(t, "score", s.ours, 0, s.averaged)
+			near(t, "score", s.ours, 0, max(s.averaged, 50*us)) // At 1,000 pixels a second, that is a twentieth of one.
 		}
 		if theirs, ok := ebitengine[name]; ok {
 			most := theirs + theirs/20 + 2

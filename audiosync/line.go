@@ -80,7 +80,7 @@ func (l *line) countStrays(r reading) {
 		l.strays = estimate.Shift{}
 		return
 	}
-	above := r.origin > l.origin+slipBeyond+max(l.scatter()/2-r.stale/4, 0) && len(l.sorted) >= slipReadings
+	above := r.origin > l.origin+slipBeyond && len(l.sorted) >= slipReadings
 	below := r.origin+r.stale < min(l.origin, l.quantile(0.25)+r.stale)-slipBeyond
 	l.strays.Add(above, below)
 }

@@ -95,7 +95,6 @@ func (s *Song) Follow(position time.Duration) {
 	}
 	if math.Abs(speed-s.speed) > suddenChange*speed && s.playing {
 		s.line.forget()
-		s.still = min(s.still, longestStep/4) // The player may begin its step again.
 	}
 	s.allowForStall(speed, passed)
 	s.sought = s.sought && passed == 0

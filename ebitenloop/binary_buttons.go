@@ -51,7 +51,7 @@ func appendButton[B button](data []byte, button B, value int) []byte {
 
 // appendState appends two lists: the buttons that are held, each with its ticks, and then the changes.
 func appendState[B button](data []byte, state *input.State[B]) []byte {
-	held, changes := 0, 0
+	held, changes, counted := 0, 0, state.Ticks != [len(state.Ticks)]int32{}
 	for range state.Held() {
 		held++
 	}
@@ -60,7 +60,11 @@ func appendState[B button](data []byte, state *input.State[B]) []byte {
 	}
 	data = appendInts(data, held)
 	for button := range state.Held() {
-		data = appendButton(data, button, state.HeldTicks(button))
+		ticks := 1
+		if counted {
+			ticks = state.HeldTicks(button)
+		}
+		data = appendButton(data, button, ticks)
 	}
 	data = appendInts(data, changes)
 	for button, down := range state.Changes() {

@@ -64,7 +64,7 @@ func (d *Driver) Touch(id ebiten.TouchID, x, y int) {
 // Lift ends a touch.
 func (d *Driver) Lift(id ebiten.TouchID) { release(&d.next.touches, []ebiten.TouchID{id}) }
 
-// ConnectPad plugs in a gamepad with the standard layout. Pressing its buttons or tilting a stick does so too.
+// ConnectPad plugs in a gamepad with the standard layout, and no raw buttons. Pressing its buttons or tilting a stick does so too.
 func (d *Driver) ConnectPad(pad ebiten.GamepadID) {
 	d.next.pads = appendIf(!slices.Contains(d.next.pads, pad), d.next.pads, pad)
 }
@@ -141,6 +141,8 @@ func (h headless) read(r *reading) {
 	r.padButtons = union(r.padButtons, n.padButtons, fresh.padButtons, func(a, b standardButton) int {
 		return cmp.Or(cmp.Compare(a.Pad, b.Pad), cmp.Compare(a.Button, b.Button))
 	})
+	r.freshTouches = append(r.freshTouches[:0], fresh.touches...)
+	r.freshPadButtons = append(r.freshPadButtons[:0], fresh.padButtons...)
 	r.analogs = append(r.analogs[:0], n.analogs...)
 	for _, b := range r.padButtons {
 		r.analogs = append(r.analogs, analog{analogID{b.Pad, buttonValue, int(b.Button)}, 1})

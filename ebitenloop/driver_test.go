@@ -9,7 +9,9 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/input"
 	"github.com/gameloop-go/gameloop/looptest"
+	"github.com/gameloop-go/gameloop/replay"
 )
 
 // A listener notes what its menu and its ticks make of their input.
@@ -84,4 +86,44 @@ func TestTheDriverIsAsAWindow(t *testing.T) {
 		func(d *Driver) { d.Lift(7) },
 		func(d *Driver) { d.Touch(7, 5, 6); d.Lift(7) })
 	equal(t, "heard", got, "[ab ^ ^ 1,2 3,4 5,6]")
+}
+
+func TestTapsInConsecutiveFramesAreEachAPressWithAPlace(t *testing.T) {
+	const fire = ebiten.StandardGamepadButtonRightBottom
+	l := &listener{tick: func(*Input) string { return "" }, menu: func(in *FrameInput) string {
+		x, _ := in.TouchPosition(1)
+		return when(in.PadPressed(fire), "fire") + when(in.Touches.Released(1), fmt.Sprint("lift", x))
+	}}
+	tap := func(d *Driver) {
+		d.PressPad(0, fire)
+		d.ReleasePad(0, fire)
+		d.Touch(1, 5, 5)
+		d.Lift(1)
+	}
+	equal(t, "heard", listen(t, l, tap, tap), "[fire firelift5 lift5]")
+}
+
+func TestAClickThatAMenuConsumedHasNoRelease(t *testing.T) {
+	p, in := newPending(), new(Input)
+	for i, down := range [][]ebiten.MouseButton{{0}, nil, {0}, nil} {
+		p.frame.reading.mouse, p.frame.reading.cursor.x = down, i
+		if p.frame.begin(); i == 0 {
+			p.frame.Mouse.Pressed(0)
+		}
+		p.take(capture{})
+	}
+	p.give(in)
+	equal(t, "clicks", fmt.Sprint(slices.Collect(in.Clicks())), "[{{} 0 true 2 0} {{} 0 false 3 0}]")
+}
+
+func TestAReplayOfAGamesOwnStructOfButtonsOpens(t *testing.T) {
+	type controls struct {
+		Keys input.State[ebiten.Key]
+		Pads input.State[standardButton]
+	}
+	player, err := replay.Open[controls]("testdata/buttons.replay")
+	equal(t, "the error", err, nil)
+	in := player.Input(gameloop.Hz(60).Tick(2))
+	got := fmt.Sprint(in.Keys.HeldTicks(ebiten.KeyA), in.Keys.Pressed(ebiten.KeyA), in.Keys.Pressed(ebiten.KeyB), in.Pads.Flags[0])
+	equal(t, "tick 2", got, "3 false true 0")
 }

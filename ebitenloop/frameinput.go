@@ -3,6 +3,7 @@ package ebitenloop
 import (
 	"io/fs"
 	"math"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 )
@@ -29,7 +30,8 @@ type FrameInput struct {
 	DroppedFiles fs.FS
 
 	sticks                 FrameButtons[push]
-	pushes                 []push // scratch
+	pushes                 []push       // scratch
+	places                 []touchPoint // also of touches that have just ended
 	reading                reading
 	charsTaken, wheelTaken bool
 }
@@ -45,11 +47,14 @@ func (in *FrameInput) begin() {
 	r := &in.reading
 	in.Keys.begin(r.keys, r.freshKeys)
 	in.Mouse.begin(r.mouse, r.freshMouse)
-	in.Touches.begin(r.touches, nil)
-	in.Gamepads.begin(r.padButtons, nil)
+	in.Touches.begin(r.touches, r.freshTouches)
+	in.Gamepads.begin(r.padButtons, r.freshPadButtons)
 	in.RawGamepads.begin(r.rawButtons, nil)
 	in.Connected.begin(r.pads, nil)
 	in.Closing, in.DroppedFiles, in.charsTaken, in.wheelTaken = r.closing, r.droppedFiles, false, false
+
+	in.places = slices.DeleteFunc(in.places, func(t touchPoint) bool { return !in.Touches.Released(t.id) || in.Touches.Down(t.id) })
+	in.places = append(in.places, r.touchPoints...)
 
 	in.pushes = in.pushes[:0]
 	for _, a := range r.analogs {
@@ -75,9 +80,9 @@ func (in *FrameInput) Wheel() (x, y float64) {
 // CursorPosition returns where the cursor is.
 func (in *FrameInput) CursorPosition() (x, y int) { return in.reading.cursor.x, in.reading.cursor.y }
 
-// TouchPosition returns where a touch is.
+// TouchPosition returns where a touch is, or where it ended in this frame.
 func (in *FrameInput) TouchPosition(id ebiten.TouchID) (x, y int) {
-	for _, touch := range in.reading.touchPoints {
+	for _, touch := range in.places {
 		if touch.id == id {
 			return touch.x, touch.y
 		}

@@ -35,6 +35,9 @@ type pending struct {
 	touchStarts    []touchPoint
 	touchPlaces    []touchPoint // the last known, also of touches that have ended
 
+	// A release is a click only if the ticks hear that its button was down, or the last one saw so.
+	knownDown, seenDown []ebiten.MouseButton
+
 	data []byte // scratch
 }
 
@@ -57,7 +60,12 @@ func (p *pending) take(captured capture) {
 	}
 
 	f.Mouse.passOn(&p.mouse, captured.pointer, func(button ebiten.MouseButton, down bool) {
-		p.clicks = appendBounded(p.clicks, Click{Button: button, Down: down, X: r.cursor.x, Y: r.cursor.y})
+		known := slices.Contains(p.knownDown, button)
+		release(&p.knownDown, []ebiten.MouseButton{button})
+		p.knownDown = appendIf(down, p.knownDown, button)
+		if down || known {
+			p.clicks = appendBounded(p.clicks, Click{Button: button, Down: down, X: r.cursor.x, Y: r.cursor.y})
+		}
 	})
 	if !captured.pointer && !f.wheelTaken {
 		p.wheelX, p.wheelY = p.wheelX+r.wheelX, p.wheelY+r.wheelY
@@ -90,9 +98,12 @@ func (p *pending) give(in *Input) {
 	r := &p.frame.reading
 	in.Keys, in.Mouse, in.Touches = next(&p.keys), next(&p.mouse), next(&p.touches)
 	in.Gamepads, in.RawGamepads, in.Connected = next(&p.padButtons), next(&p.rawButtons), next(&p.pads)
+	p.seenDown = p.seenDown[:0]
+	for button := range in.Mouse.Held() {
+		p.seenDown = appendIf(p.frame.Mouse.Down(button), p.seenDown, button)
+	}
+	p.knownDown = append(p.knownDown[:0], p.seenDown...)
 
-	// A release is a click only if the ticks knew that the button was down.
-	p.clicks = slices.DeleteFunc(p.clicks, func(c Click) bool { return !c.Down && !in.Mouse.Released(c.Button) })
 	in.WheelX, in.WheelY, in.Chars, in.cursor = p.wheelX, p.wheelY, runesText(p.chars), r.cursor
 	p.touchStarts = append(p.touchStarts, p.touchPlaces...)
 	in.clicks.set(p.keep(appendList(p.data, p.clicks, appendClick)))
@@ -120,6 +131,7 @@ func (p *pending) discard() {
 	p.touches.Discard()
 	p.padButtons.Discard()
 	p.rawButtons.Discard()
+	p.knownDown = slices.DeleteFunc(p.knownDown, func(b ebiten.MouseButton) bool { return !slices.Contains(p.seenDown, b) })
 	p.clearEvents()
 }
 

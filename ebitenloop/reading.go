@@ -16,6 +16,10 @@ type reading struct {
 	padButtons        []PadButton[ebiten.StandardGamepadButton]
 	rawButtons        []PadButton[ebiten.GamepadButton]
 
+	// Only a Driver knows of these.
+	freshTouches    []ebiten.TouchID
+	freshPadButtons []PadButton[ebiten.StandardGamepadButton]
+
 	cursor         point
 	touchPoints    []touchPoint
 	analogs        []analog

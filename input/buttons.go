@@ -25,8 +25,8 @@ type Buttons[B comparable] struct {
 
 	mu      sync.Mutex
 	queue   Queue[change[B]]
-	held    []B // as of the last change queued; each has room kept for its release
-	refused []B // still held, and waiting for room
+	held    []B         // as of the last change queued; each has room kept for its release
+	refused []change[B] // still held, and waiting for room
 	pushed  bool
 	dropped int64
 
@@ -51,7 +51,7 @@ type change[B comparable] struct {
 	silent bool // it is down with no press
 }
 
-func press[B comparable](button B) change[B] { return change[B]{button: button, down: true} }
+func (c change[B]) isOfSameButton(other change[B]) bool { return c.button == other.button }
 
 func release[B comparable](button B) change[B] { return change[B]{button: button} }
 
@@ -79,12 +79,12 @@ func (b *Buttons[B]) push(at time.Duration, c change[B]) bool {
 	case !c.down:
 		b.queueRelease(at, button)
 	case slices.Contains(b.held, button):
-	case slices.Contains(b.refused, button):
+	case slices.ContainsFunc(b.refused, c.isOfSameButton):
 		return false
 	case !b.queuePress(at, c):
 		b.dropped++
 		if len(b.refused) < b.queue.Capacity {
-			b.refused = append(b.refused, button)
+			b.refused = append(b.refused, c)
 		}
 		return false
 	}
@@ -121,7 +121,7 @@ func (b *Buttons[B]) queuePress(at time.Duration, c change[B]) bool {
 }
 
 func (b *Buttons[B]) queueRelease(at time.Duration, button B) {
-	b.refused = without(b.refused, button)
+	b.refused = slices.DeleteFunc(b.refused, release(button).isOfSameButton)
 	if slices.Contains(b.held, button) {
 		b.held = without(b.held, button)
 		b.queue.Push(b.queue.notBeforeLast(at), release(button))
@@ -202,7 +202,7 @@ func (b *Buttons[B]) apply(end time.Duration) {
 		return true
 	}
 	b.queue.until(end, take)
-	for len(b.refused) > 0 && b.queuePress(earliest, press(b.refused[0])) {
+	for len(b.refused) > 0 && b.queuePress(earliest, b.refused[0]) {
 		b.refused = slices.Delete(b.refused, 0, 1)
 		b.queue.until(end, take)
 	}

@@ -24,7 +24,7 @@ func intern[B comparable](part *State[B]) *State[B] {
 			runtime.AddCleanup(part, func(value State[B]) { parts.CompareAndDelete(value, pointer) }, value)
 			return part
 		}
-		if same := known.(weak.Pointer[State[B]]).Value(); same != nil {
+		if same := known.(weak.Pointer[State[B]]).Value(); same != nil && *same == value {
 			return same
 		}
 		parts.CompareAndDelete(value, known)

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"encoding/json"
 	"iter"
 	"math"
 	"slices"
@@ -27,7 +28,9 @@ type State[B comparable] struct {
 	// Order has the changes: twice the button's place, counted from 1, plus 1 for a press.
 	Order [inPlace]uint16
 
-	// Overflowed says that there were more than 16 buttons or changes, and More has the rest.
+	// Overflowed says that there were more than 16 buttons or changes, and More has the rest. Other States
+	// share More, so decode only into a zero State with encoding/gob. One from there or from a replay
+	// has a More of its own, and is not == to the original.
 	Overflowed bool
 	More       *State[B]
 }
@@ -102,6 +105,9 @@ func (s State[B]) Held() iter.Seq[B] {
 // Changes yields every press (true) and release (false) of the tick, in order.
 func (s State[B]) Changes() iter.Seq2[B, bool] {
 	return func(yield func(B, bool) bool) {
+		if s.Order[0] == 0 {
+			s.orderByFlags()
+		}
 		for part := &s; part != nil; part = part.More {
 			for _, change := range part.Order {
 				if change < 2 || !yield(s.buttonAt(int(change/2-1)), change%2 == 1) {
@@ -110,6 +116,35 @@ func (s State[B]) Changes() iter.Seq2[B, bool] {
 			}
 		}
 	}
+}
+
+// orderByFlags gives an order to the changes of a State from a file that has none.
+func (s *State[B]) orderByFlags() {
+	for i, flags := range s.Flags {
+		down := flags&downFlag != 0
+		if flags&releasedFlag != 0 && down {
+			s.Change(s.Buttons[i], false)
+		}
+		if flags&pressedFlag != 0 {
+			s.Change(s.Buttons[i], true)
+		}
+		if flags&releasedFlag != 0 && !down {
+			s.Change(s.Buttons[i], false)
+		}
+	}
+}
+
+// UnmarshalJSON implements [json.Unmarshaler]. It does not write through More, which other States share.
+func (s *State[B]) UnmarshalJSON(data []byte) error {
+	type fields State[B]
+	var decoded fields
+	if err := json.Unmarshal(data, &decoded); err != nil {
+		return err
+	}
+	*s = State[B](decoded)
+	s.ownParts()
+	s.More = intern(s.More)
+	return nil
 }
 
 func (s *State[B]) buttonAt(place int) B {

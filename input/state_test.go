@@ -117,3 +117,27 @@ func TestHeldTicksRefusesAStateWithNoCounts(t *testing.T) {
 	}()
 	keys.State().HeldTicks(1)
 }
+
+func TestDecodingIntoAStateLeavesItsCopiesAlone(t *testing.T) {
+	var a, b input.State[int]
+	for key := range 17 {
+		a.Hold(key)
+		b.Hold(100 + key)
+	}
+	kept := a
+	text, err := json.Marshal(b)
+	if err := errors.Join(err, json.Unmarshal(text, &a)); err != nil || a != b || !kept.Down(16) {
+		t.Errorf("got %+v and %+v: %v", a, kept, err)
+	}
+}
+
+func TestAStateWithNoOrderStillHasChanges(t *testing.T) {
+	state := input.State[int]{Buttons: [16]int{1, 2}, Flags: [16]uint8{7, 6}}
+	var got []int
+	for key, down := range state.Changes() {
+		got = append(got, map[bool]int{true: key, false: -key}[down])
+	}
+	if !slices.Equal(got, []int{-1, 1, 2, -2}) {
+		t.Errorf("got %v", got)
+	}
+}

@@ -20,7 +20,8 @@ const (
 	// A loop that is this far behind jumps. One that is ahead waits, as the server has its input for those ticks.
 	jumpBeyond, waitBeyond = 200 * time.Millisecond, 250 * time.Millisecond
 
-	// While inputs are late, the loop may run this much faster than the server.
+	// While inputs are late, the loop may run this much faster than the server. That gets a
+	// stalled client back within a round trip.
 	hurrySlew = 0.3
 
 	// A server has restarted when so many reports in a row know nothing of the client.

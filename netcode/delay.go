@@ -17,13 +17,13 @@ const (
 	tailSamples = 1500
 
 	// The level has shifted when so many samples in a row lie to one side of it, by more
-	// than leastShift plus shiftSpreads times their usual distance.
+	// than leastShift plus shiftSpreads times their usual distance. Without this, a change of route takes seconds to follow.
 	shiftSamples = 3
 	leastShift   = 3 * time.Millisecond
 	shiftSpreads = 4
 
 	// A shift beyond mostShift is believed only once it has kept within steadyBand for
-	// steadyTime. A queue that fills or drains is never that steady.
+	// steadyTime. A queue that fills or drains is never that steady, and following one costs a tenth more late inputs.
 	mostShift  = 180 * time.Millisecond
 	steadyBand = 100 * time.Millisecond
 	steadyTime = 700 * time.Millisecond

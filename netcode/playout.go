@@ -135,7 +135,7 @@ func (p *Playout) restarted(now time.Duration, tick int64) bool {
 // plan sets the course until the next snapshot.
 func (p *Playout) plan(now time.Duration) {
 	gap := float64(p.gaps.Quantile(0.5))
-	reserve := min(max(float64(p.delays.tail(starvedShare))+gap/8, leastReserve*gap), mostReserve*gap)
+	reserve := min(max(float64(p.delays.tail(starvedShare)), leastReserve*gap), mostReserve*gap)
 	end, delay := float64(p.newest+1), max(gap, float64(p.bunchGaps.Quantile(0.5)))+reserve
 	wanted := end + (float64(now-p.taken-p.delays.level)-delay)/p.period
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -120,4 +121,13 @@ func readLine(r *bufio.Reader) ([]byte, error) {
 		return nil, errLongHeader
 	}
 	return bytes.Clone(line), err
+}
+
+// checkWords refuses the digits of package big, as earlier releases wrote them, from a system with words of another size.
+func checkWords(hasWords bool, arch string) error {
+	narrow := slices.Contains([]string{"386", "arm", "mips", "mipsle"}, arch)
+	if hasWords && narrow != (strconv.IntSize == 32) {
+		return fmt.Errorf("it has a number of package big as %.32q holds it, which this system would misread", arch)
+	}
+	return nil
 }

@@ -10,7 +10,8 @@ import (
 
 // RecordLoad records that the game has been set to a state, as by a load or a restart, and goes on
 // from whichever tick is recorded next. The state is stored as an input is, up to 16 MiB. A [Scrubber]
-// plays the result. A state that cannot be stored ends the replay, with the error.
+// plays the result. A state that cannot be stored ends the replay, with an error that names the field. That
+// includes one whose pointers share memory, unless it is a snapshot.State.
 func RecordLoad[I, S any](r *Recorder[I], state *S) error {
 	if r == nil {
 		return nil
@@ -20,7 +21,7 @@ func RecordLoad[I, S any](r *Recorder[I], state *S) error {
 		if err != nil {
 			return err
 		}
-		data, err := coder.Append(nil, state)
+		data, err := coder.KeepIdentity().Append(nil, state)
 		r.loaded = &load{Layout: coder.Layout(), state: data}
 		return err
 	})
@@ -52,9 +53,12 @@ func parseLoad(at int64, data []byte) (load, error) {
 	return l, nil
 }
 
-func decodeLoad[S any](l *load, into *S) error {
+func decodeLoad[S any](l *load, arch string, into *S) error {
 	coder, err := codec.ForLayout[S]("state", mostStateBytes, l.Layout)
 	if err != nil {
+		return err
+	}
+	if err := checkWords(coder.HasWords(), arch); err != nil {
 		return err
 	}
 	return coder.Decode(l.state, into)

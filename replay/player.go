@@ -73,6 +73,9 @@ func read[I any](r io.Reader) (*Player[I], error) {
 		if p.codec, err = codec.ForLayout[I]("input", mostInputBytes, header.Layout); err != nil {
 			return nil, fmt.Errorf("the input is of another type, %.200q: %w", header.Type, err)
 		}
+		if err := checkWords(p.codec.HasWords(), header.Arch); err != nil {
+			return nil, fmt.Errorf("the input: %w", err)
+		}
 		readTape = p.tape.read
 	}
 	if err := readTape(buffered, lines); err != nil {

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/graph"
 )
 
 // States are kept at three spacings: through the whole replay, and ever closer before the last seek.
@@ -49,6 +50,9 @@ func NewScrubber[I, S any](player *Player[I], game gameloop.Simulation[I, S], st
 		}
 	}
 	s.keep(0)
+	if err := graph.SaveErr(&s.kept[0][0].state); err != nil {
+		return nil, fmt.Errorf("replay: the first state cannot be saved: %w", err)
+	}
 	return s, nil
 }
 
@@ -106,7 +110,11 @@ func (s *Scrubber[I, S]) prepare() (gameloop.Tick, error) {
 	}
 	if l.at == s.next {
 		var state S
-		if err := decodeLoad(l, &state); err != nil {
+		err := decodeLoad(l, header.Arch, &state)
+		if err == nil {
+			err = graph.CheckRestore(s.game, &state)
+		}
+		if err != nil {
 			return gameloop.Tick{}, fmt.Errorf("replay: the state loaded before tick %d: %w", s.NextTick(), err)
 		}
 		s.game.Restore(&state)
@@ -140,6 +148,7 @@ func (s *Scrubber[I, S]) keep(target int64) {
 		if k := &slots[s.next/spacing%count]; !k.saved || k.before != s.next {
 			k.before, k.saved = s.next, true
 			s.game.Save(&k.state)
+			k.saved = graph.SaveErr(&k.state) == nil // Otherwise a seek runs from an earlier one.
 		}
 		return
 	}

@@ -1,6 +1,6 @@
 // Package codec turns values into bytes and back, exactly: a value is refused, with its
 // field named, or comes back deeply equal, with every float the same to the bit. Fields
-// tagged `json:"-"` are left out, as their author asked.
+// tagged `json:"-"` or `gameloop:"-"` are left out, as their author asked, and so are locks.
 package codec
 
 import (
@@ -27,7 +27,10 @@ type Codec[T any] struct {
 	layout []string
 	limit  int
 	spent  int64
-	value  T // a copy, so that the caller's need not be on the heap
+
+	keepsIdentity, hasWords bool
+
+	value T // a copy, so that the caller's need not be on the heap
 }
 
 // New returns a codec for values of up to limit bytes. Errors call the value by name.
@@ -60,18 +63,29 @@ func build[T any](name string, limit int, only map[string]string) (*Codec[T], er
 	if err != nil {
 		return nil, err
 	}
-	return &Codec[T]{root: root, layout: p.layout, limit: limit}, nil
+	return &Codec[T]{root: root, layout: p.layout, limit: limit, hasWords: p.hasWords}, nil
 }
 
 // Layout has the path and kind of each part of T, such as "input.Aim float64". Types with the
 // same layout have the same bytes.
 func (c *Codec[T]) Layout() []string { return slices.Clone(c.layout) }
 
+// HasWords reports whether the layout has the digits of package big, as older ones may. Those read rightly
+// only on a system with words of the same size.
+func (c *Codec[T]) HasWords() bool { return c.hasWords }
+
 // Append appends the bytes of a value. For plain data it allocates nothing.
 func (c *Codec[T]) Append(data []byte, value *T) ([]byte, error) {
 	c.value = *value
 	w := writer{data: data, end: len(data) + c.limit, budget: budget{limit: c.limit}}
+	if c.keepsIdentity {
+		from := uintptr(unsafe.Pointer(value))
+		w.claims = []claim{{from, from + c.root.size, c.root}}
+	}
 	if err := w.write(c.root, unsafe.Pointer(&c.value)); err != nil {
+		return data, err
+	}
+	if err := checkClaims(w.claims); err != nil {
 		return data, err
 	}
 	return w.data, nil

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 	"unsafe"
@@ -396,5 +397,64 @@ func TestBytesThatAreCutShortOrRunOnAreRefused(t *testing.T) {
 		if c.Decode(data, new(value)) == nil {
 			t.Errorf("%v was read", data)
 		}
+	}
+}
+
+type monster struct{ HP int }
+
+var goblin = &monster{}
+
+func TestAStateWhosePointersWouldComeBackAsCopiesIsRefused(t *testing.T) {
+	type state struct {
+		Hero     *monster
+		Monsters []*monster
+		Pack     []monster
+		Own      monster
+		A, B     map[int]int
+	}
+	one, pack, scores := new(monster), make([]monster, 2), map[int]int{}
+	inside := new(state)
+	inside.Hero = &inside.Own
+	for want, s := range map[string]*state{
+		"":                                  {Hero: one, Monsters: []*monster{{}}, Pack: pack, A: scores},
+		"state.Monsters[]: it shares":       {Hero: one, Monsters: []*monster{one}},
+		"state.Hero: it shares":             {Hero: &pack[1], Pack: pack},
+		"state.B: it shares":                {A: scores, B: scores},
+		"state.Hero: it points to a packag": {Hero: goblin},
+		"shares memory with state,":         inside,
+	} {
+		_, err := must(New[state]("state", 1000)).KeepIdentity().Append(nil, s)
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestPrivateLayoutsAreNotCoded(t *testing.T) {
+	type account struct {
+		Lock  sync.Mutex
+		Coins *big.Int
+		Cache int `gameloop:"-"`
+	}
+	rich := &account{Coins: big.NewInt(10_000_000_000), Cache: 1}
+	rich.Lock.Lock()
+	current := must(New[account]("state", 1000))
+	if got := fmt.Sprint(current.Layout()); got != "[state struct state.Coins ptr state.Coins* json]" || current.HasWords() {
+		t.Errorf("the layout is %s", got)
+	}
+	// As the last release laid it out.
+	older := must(ForLayout[account]("state", 1000, []string{
+		"state struct", "state.Cache int", "state.Coins ptr", "state.Coins* struct", "state.Coins*.abs slice", "state.Coins*.abs[] uint",
+		"state.Coins*.neg bool", "state.Lock struct", "state.Lock.mu struct", "state.Lock.mu.sema uint32", "state.Lock.mu.state int32",
+	}))
+	for _, c := range []*Codec[account]{current, older} {
+		var back account
+		if err := c.Decode(must(c.Append(nil, rich)), &back); err != nil || !back.Lock.TryLock() || back.Coins.Cmp(rich.Coins) != 0 {
+			t.Errorf("it came back as %v, or locked: %v", back.Coins, err)
+		}
+	}
+	comesBack(t, new(big.Int))
+	if _, err := roundTrip(new(big.Int).Sub(rich.Coins, rich.Coins)); err != nil || !older.HasWords() {
+		t.Errorf("zero was refused, or the older layout has no words: %v", err)
 	}
 }

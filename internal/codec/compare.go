@@ -2,6 +2,7 @@ package codec
 
 import (
 	"bytes"
+	"math/big"
 	"reflect"
 	"time"
 	"unsafe"
@@ -21,6 +22,8 @@ func compare(a, b reflect.Value, depth int) (path string, same bool) {
 		// Its monotonic reading means nothing outside the process, and its zone is a shared table.
 		x, y := (*time.Time)(a.Addr().UnsafePointer()), (*time.Time)(b.Addr().UnsafePointer())
 		return "", x.Equal(*y) && x.Location().String() == y.Location().String()
+	case isBig(a.Type()):
+		return "", sameNumber(a.Addr().Interface(), b.Addr().Interface())
 	case kind == reflect.Struct:
 		return compareFields(a, b, depth-1)
 	case kind == reflect.Array:
@@ -37,6 +40,18 @@ func compare(a, b reflect.Value, depth int) (path string, same bool) {
 		return "", false
 	}
 	return compare(addressable(a.Elem()), addressable(b.Elem()), depth-1)
+}
+
+// sameNumber compares two pointers to one of package big's types, whose spare storage does not count.
+func sameNumber(a, b any) bool {
+	switch a := a.(type) {
+	case *big.Int:
+		return a.Cmp(b.(*big.Int)) == 0
+	case *big.Rat:
+		return a.Cmp(b.(*big.Rat)) == 0
+	}
+	x, y := a.(*big.Float), b.(*big.Float)
+	return x.Cmp(y) == 0 && x.Prec() == y.Prec() && x.Mode() == y.Mode() && x.Signbit() == y.Signbit()
 }
 
 func compareFields(a, b reflect.Value, depth int) (path string, same bool) {

@@ -10,6 +10,9 @@ import (
 	"reflect"
 	"strings"
 	"unsafe"
+
+	"github.com/gameloop-go/gameloop/internal/graph"
+	"github.com/gameloop-go/gameloop/internal/shape"
 )
 
 // A Binary is a type with a binary form of its own.
@@ -30,26 +33,10 @@ type ownCoder struct {
 	fieldSum uint32 // of their layout, which is the type's own affair, and may change
 }
 
-func implements[Interface any](t reflect.Type) bool {
-	return reflect.PointerTo(t).Implements(reflect.TypeFor[Interface]())
-}
-
-// hasOwn is false for methods that may be those of an embedded field, and cover only that.
-func hasOwn[Interface any](t reflect.Type) bool {
-	if t.Kind() == reflect.Struct {
-		for field := range t.Fields() {
-			if field.Anonymous && (implements[Interface](field.Type) || field.Type.Implements(reflect.TypeFor[Interface]())) {
-				return false
-			}
-		}
-	}
-	return implements[Interface](t)
-}
-
-func hasBinaryCoder(t reflect.Type) bool { return hasOwn[Binary](t) }
+func hasBinaryCoder(t reflect.Type) bool { return shape.HasOwn[Binary](t) }
 
 func hasTextCoder(t reflect.Type) bool {
-	return hasOwn[json.Unmarshaler](t) || hasOwn[encoding.TextUnmarshaler](t)
+	return shape.HasOwn[json.Unmarshaler](t) || shape.HasOwn[encoding.TextUnmarshaler](t)
 }
 
 func binaryCoder(t reflect.Type) *ownCoder {
@@ -86,6 +73,9 @@ func (c *ownCoder) write(w *writer, n *node, at unsafe.Pointer) (err error) {
 }
 
 func (c *ownCoder) check(n *node, value reflect.Value) error {
+	if graph.SaveIn(value.Interface()) != nil {
+		return nil // A snapshot has another form in another process, and refuses by itself what it would lose.
+	}
 	c.back.Elem().SetZero()
 	if err := c.unmarshal(c.data, c.back); err != nil {
 		return n.refuse(fmt.Errorf("%v cannot read what it wrote: %w", n.typ, err))

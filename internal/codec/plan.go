@@ -2,10 +2,14 @@ package codec
 
 import (
 	"fmt"
+	"math/big"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/gameloop-go/gameloop/internal/shape"
 )
 
 // mostParts keeps a type that points to a whole game from taking for ever.
@@ -21,15 +25,17 @@ type node struct {
 	fields    []*node
 	key, item *node
 	own       *ownCoder // if set, it does the work
+	packed    *node     // if set, the bytes are of packedButtons
 }
 
 func (n *node) refuse(reason error) error { return fmt.Errorf("%s: %w", n.path, reason) }
 
 // A planner makes the nodes of a type, and its layout.
 type planner struct {
-	only   map[string]string      // if set, the kind at each path; fields with other paths are left out
-	open   map[reflect.Type]*node // the types that this part is inside of
-	layout []string
+	hasWords bool
+	only     map[string]string      // if set, the kind at each path; fields with other paths are left out
+	open     map[reflect.Type]*node // the types that this part is inside of
+	layout   []string
 }
 
 func kindsOf(layout []string) map[string]string {
@@ -50,11 +56,21 @@ func (p *planner) plan(t reflect.Type, path string) (*node, error) {
 	if len(p.layout) > mostParts {
 		return nil, n.refuse(fmt.Errorf("the type has more than %d parts", mostParts))
 	}
+	if p.wasPackedButtons(t, path) {
+		var err error
+		n.packed, err = p.plan(reflect.TypeFor[packedButtons](), path)
+		return n, err
+	}
 	if hasBinaryCoder(t) {
 		p.layout, n.own = append(p.layout, path+" binary"), binaryCoder(t)
 		p.planByFields(n)
 		return n, nil
 	}
+	if isBig(t) && p.only[path] != "struct" { // Its fields depend on the size of a word.
+		p.layout, n.own = append(p.layout, path+" json"), jsonCoder(t)
+		return n, nil
+	}
+	p.hasWords = p.hasWords || t == reflect.TypeFor[big.Word]()
 	before := len(p.layout)
 	err := p.planParts(n)
 	if (err != nil || p.only[path] == "json") && hasTextCoder(t) {
@@ -92,9 +108,10 @@ func (p *planner) planParts(n *node) (err error) {
 
 // planFields goes by name, so that moving a field changes nothing.
 func (p *planner) planFields(n *node) error {
-	for _, field := range slices.SortedFunc(n.typ.Fields(), func(a, b reflect.StructField) int { return strings.Compare(a.Name, b.Name) }) {
+	byName := func(a, b reflect.StructField) int { return strings.Compare(a.Name, b.Name) }
+	for _, field := range slices.SortedFunc(n.typ.Fields(), byName) {
 		path := n.path + "." + field.Name
-		if leftOut(field) || p.only != nil && p.only[path] == "" {
+		if !p.wants(field, path) {
 			continue
 		}
 		part, err := p.plan(field.Type, path)
@@ -106,6 +123,22 @@ func (p *planner) planFields(n *node) error {
 	return nil
 }
 
+// wants goes by an older layout, if there is one, as that may have locks and fields that have been tagged since.
+func (p *planner) wants(field reflect.StructField, path string) bool {
+	if p.only != nil {
+		return p.only[path] != "" && field.Name != "_" && field.Tag.Get("json") != "-"
+	}
+	return !leftOut(field)
+}
+
 func leftOut(field reflect.StructField) bool {
-	return field.Name == "_" || field.Tag.Get("json") == "-"
+	return shape.LeftOut(field) || field.Tag.Get("json") == "-" || isLock(field.Type)
+}
+
+func isLock(t reflect.Type) bool {
+	return t == reflect.TypeFor[sync.Mutex]() || t == reflect.TypeFor[sync.RWMutex]()
+}
+
+func isBig(t reflect.Type) bool {
+	return t == reflect.TypeFor[big.Int]() || t == reflect.TypeFor[big.Rat]() || t == reflect.TypeFor[big.Float]()
 }

@@ -20,6 +20,9 @@ func (r *reader) read(n *node, at unsafe.Pointer) error {
 	if n.own != nil {
 		return n.own.read(r, n, at)
 	}
+	if n.packed != nil {
+		return r.readPackedButtons(n, at)
+	}
 	switch n.kind {
 	case reflect.Invalid:
 		return r.read(n.item, at)
@@ -28,6 +31,9 @@ func (r *reader) read(n *node, at unsafe.Pointer) error {
 			if err := r.read(field, unsafe.Add(at, field.offset)); err != nil {
 				return err
 			}
+		}
+		if isLock(n.typ) { // An older layout has its fields, and it may have been held.
+			reflect.NewAt(n.typ, at).Elem().SetZero()
 		}
 		return nil
 	case reflect.Array:

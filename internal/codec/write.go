@@ -15,8 +15,9 @@ import (
 // and to leave the bits of a NaN alone.
 type writer struct {
 	budget
-	data []byte
-	end  int // of the room in data
+	data   []byte
+	end    int     // of the room in data
+	claims []claim // nil unless identity is kept
 }
 
 func (w *writer) write(n *node, at unsafe.Pointer) error {
@@ -94,6 +95,9 @@ func (w *writer) writeReference(n *node, at unsafe.Pointer) error {
 	w.data = binary.AppendUvarint(w.data, uint64(count)+1)
 	defer w.leave()
 	if err := w.enter(n, count, n.itemSize()); err != nil {
+		return err
+	}
+	if err := w.note(n, value, count); err != nil {
 		return err
 	}
 	if n.kind == reflect.Map {

@@ -38,8 +38,6 @@ func (a *aligner) steer(slack, period, mostBend time.Duration) time.Duration {
 	case !a.aligned:
 		a.aligned = true
 		return ((margin-slack)%period + period) % period
-	case slack < -period/4:
-		return 0 // A hitch says nothing of the phase.
 	case a.frames < settleFrames:
 		a.frames++
 		a.average += (slack - a.average) / time.Duration(a.frames)

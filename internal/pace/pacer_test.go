@@ -73,7 +73,6 @@ func TestAlignerKeepsTheSlackThatItSettledOn(t *testing.T) {
 	for range settleFrames {
 		equal(t, "while it settles", h.steer(18*ms, period, bend), 0)
 	}
-	equal(t, "after a hitch", h.steer(-9*ms, period, bend), 0)
 	equal(t, "with less slack", h.steer(18*ms-64*us, period, bend), us)
 	for range giveUpFrames {
 		equal(t, "with much more", h.steer(30*ms, period, bend), -bend)

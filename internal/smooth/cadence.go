@@ -75,12 +75,13 @@ func (c *Cadence) Adjust(delta float64, run *Run, ticks Ticks) float64 {
 		return c.withhold(0, delta, lag)
 	}
 	c.findBeat(ticks.Step, run.Period)
-	drift, even := run.Period-c.even, c.even
+	drift := run.Period - c.even
 	if c.DisplayLock > 0 && run.Locked && math.Abs(drift) <= c.DisplayLock*run.Period {
 		c.speed = c.even / run.Period
-		return even*nearestCount(delta, run.Period) - delta - c.overrun(0, ticks)
+		return c.even*nearestCount(delta, run.Period) - delta - c.overrun(0, ticks)
 	}
-	if delta > 1.98*run.Period {
+	even := c.even
+	if delta > 1.98*run.Period { // A refresh was missed, and its ticks must not be held back.
 		even *= math.Round(delta / run.Period)
 	}
 	over := c.overrun(delta-even, ticks)

@@ -27,8 +27,8 @@ const (
 	// hintTolerance takes in 59.94 with 60, and the error of an early estimate.
 	hintTolerance = 0.03
 
-	// crystalDrift is how far a display's clock wanders from the computer's.
-	crystalDrift = 20e-6
+	// A guess from a few intervals is worth so many timestamps.
+	guessWorth = 3
 )
 
 // A line is a least-squares fit of timestamps against refreshes, kept up to date
@@ -45,10 +45,10 @@ type line struct {
 	phaseGain, periodGain float64
 }
 
-// newLine starts from a period that is worth so many timestamps.
-func newLine(period, worth float64) line {
+// newLine starts from a guess at the period.
+func newLine(period float64) line {
 	l := line{period: max(period, shortestPeriod), age: recentSize}
-	l.setMemory(worth)
+	l.setMemory(guessWorth)
 	return l
 }
 
@@ -100,7 +100,7 @@ func (l *line) fit(excess, refreshes, noise float64) (moved float64) {
 func (l *line) move() { l.offset, l.outliers = l.goodOffset, 0 }
 
 // doubt is how far off the period may be: after 100 frames, 8% of the wobble.
-func (l *line) doubt(wobble float64) float64 { return 2*l.phaseGain*wobble + crystalDrift*l.period }
+func (l *line) doubt(wobble float64) float64 { return 2 * l.phaseGain * wobble }
 
 func (l *line) near(period float64) bool { return math.Abs(l.period-period) < hintTolerance*l.period }
 

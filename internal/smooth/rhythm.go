@@ -22,11 +22,6 @@ const (
 
 	// Slower frames than 8 a second have no rhythm worth keeping.
 	longestPeriod = 125 * float64(time.Millisecond)
-
-	// How many timestamps a new line's period is worth: one guessed from a few
-	// intervals, and one that was locked to before.
-	guessWorth = 3
-	knownWorth = 32
 )
 
 // A Lock says how closely smoothed time follows a rhythm.
@@ -102,7 +97,7 @@ func (r *Rhythm) Observe(elapsed time.Duration, capped bool) (tooEarly bool) {
 	r.recent.add(interval)
 	if !r.recent.full() {
 		// The first few intervals give a guess at the period, and stay as measured.
-		r.line = newLine(r.recent.median(), guessWorth)
+		r.line = newLine(r.recent.median())
 		r.evidence, r.lock = newEvidence(r.line.period), Tracking
 		return false
 	}
@@ -114,7 +109,7 @@ func (r *Rhythm) Observe(elapsed time.Duration, capped bool) (tooEarly bool) {
 	excess, refreshes, tooEarly := r.explain(interval, noise)
 	r.evidence.gauge(excess, noise)
 	queues := r.queue.catchesUp(excess < -r.line.margin(noise) && !capped)
-	sliding := r.slide.add(interval, noise, &r.line, queues && r.evidence.score > slideScore && r.line.memory > shortMemory)
+	sliding := r.slide.add(interval, noise, &r.line, queues && r.evidence.score > slideScore)
 	if r.slide.frames == 1 {
 		// A slide gives no evidence, so without a cost variable refresh could hide in one after another.
 		r.slid, r.evidence.score = true, r.evidence.score-changeCost
@@ -149,7 +144,7 @@ func (r *Rhythm) explain(interval, noise float64) (excess, refreshes float64, to
 	period, margin, afterLong := r.line.period, r.line.margin(noise), r.queue.long
 	refreshes = 1
 	if r.slide.drains() && !afterLong && r.line.offset > period-margin && interval < 2*period {
-		refreshes = 2 // The queue has run dry.
+		refreshes = 2 // The queue has run dry. Without this, a slow GPU scores no better than a moving average.
 	} else if interval > period+margin || afterLong {
 		refreshes = r.queue.reconsider(r.line.count(interval, margin), interval-period, margin, mostLag-r.lag)
 	}
@@ -185,15 +180,9 @@ func (r *Rhythm) trust() float64 {
 	return r.evidence.trust()
 }
 
-// restart draws a new line through the recent intervals. After a rough spell,
-// that is the old one again.
+// restart draws a new line through the recent intervals.
 func (r *Rhythm) restart() {
-	guess := r.recent.median()
-	if r.evidence.trust() == 1 && !r.evidence.drifting() && math.Abs(guess-r.lockedPeriod) < widestMisfit*r.evidence.noise() {
-		r.line = newLine(r.lockedPeriod, knownWorth)
-	} else {
-		r.line = newLine(guess, guessWorth)
-	}
+	r.line = newLine(r.recent.median())
 	r.evidence.changeRate()
 	r.slide = slide{}
 	r.recent.settle()

@@ -12,12 +12,11 @@ const (
 	slideMemory = 32
 	steepest    = 2
 
-	// In units of noise: the drift that begins a slide, or that does so once the timestamps
-	// are far from the line, and the drift at which it has ended.
-	sureDrift, farDrift, endDrift = 5, 3, 2
+	// In units of noise: the drift that begins a slide, and that at which it has ended.
+	beginDrift, endDrift = 4, 2
 
 	// It takes so many timestamps in a row off the line. Those of a host that is only late now and then come back to it.
-	slideStreak = 5
+	slideStreak = 6
 
 	// Only a line with this score is trusted over the timestamps.
 	slideScore = 100
@@ -41,9 +40,9 @@ func (s *slide) add(interval, noise float64, l *line, may bool) bool {
 	excess := interval - nearestCount(interval, l.period)*l.period
 	s.drift += float32(clamp(excess, -steepest*noise, steepest*noise)) - s.drift/slideMemory
 	s.slope += (float32(clamp(excess/l.period, -2*widestSlide, 2*widestSlide)) - s.slope) / (slideMemory / 2)
-	drift, far := float64(s.drift)/noise, l.outliers == 0 && math.Abs(l.offset) > widestMiss*noise
+	drift := float64(s.drift) / noise
 	s.shift.Add(l.offset+excess > noise, l.offset+excess < -noise)
-	begins := may && s.shift.Length() >= slideStreak && (drift >= sureDrift || far && math.Abs(drift) >= farDrift)
+	begins := may && s.shift.Length() >= slideStreak && drift >= beginDrift
 	switch {
 	case s.frames == 0 && !begins:
 	case s.frames >= slideMemory && math.Abs(drift) < endDrift:

@@ -93,14 +93,6 @@ func TestHintKeepsTheRateOfAGameThatTakesEverySecondRefresh(t *testing.T) {
 	near(t, "period", time.Duration(refreshOf(r).Period), 10*ms, 10*us)
 }
 
-func TestRoughSpellGivesBackThePeriodThatWasLockedTo(t *testing.T) {
-	r := locked(t)
-	for range 2 {
-		observe(r, 1, 14*ms, 14*ms, 14*ms, 14*ms, 14*ms, 10200*us, 10200*us, 10200*us, 10200*us, 10200*us)
-		near(t, "period", time.Duration(refreshOf(r).Period), 10*ms, 40*us)
-	}
-}
-
 func TestFreeRunningFramesAreLeftAlone(t *testing.T) {
 	r := new(Rhythm)
 	for i := range 600 {
