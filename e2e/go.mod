@@ -22,7 +22,7 @@ require (
 	github.com/ebitengine/purego v0.11.3 // indirect
 	github.com/jezek/xgb v1.1.1
 	golang.org/x/image v0.45.0 // indirect
-	golang.org/x/sync v0.23.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.51.0
 )
 

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strconv"
 	"unicode/utf8"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/arithmetic"
 )
 
 const (
@@ -37,6 +39,18 @@ type Header struct {
 
 	// Arch is the GOARCH that the replay was recorded on. A Recorder sets it.
 	Arch string `json:"arch"`
+
+	// Arithmetic is a fingerprint of how that build did floating-point arithmetic, or 0 if the file has none.
+	// A Recorder sets it.
+	Arithmetic uint32 `json:"arithmetic,omitempty"`
+}
+
+// calculatesDifferently goes by the architecture for a file that has no fingerprint.
+func (h *Header) calculatesDifferently() bool {
+	if h.Arithmetic == 0 {
+		return h.Arch != runtime.GOARCH
+	}
+	return h.Arithmetic != arithmetic.Fingerprint()
 }
 
 func (h *Header) check() error {

@@ -8,9 +8,9 @@ import (
 	"iter"
 	"os"
 	"reflect"
-	"runtime"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/arithmetic"
 	"github.com/gameloop-go/gameloop/internal/codec"
 )
 
@@ -127,13 +127,16 @@ func (p *Player[I]) Header() Header { return p.header }
 // [RecordLoad].
 func (p *Player[I]) EndTick() int64 { return p.header.FirstTick + p.tape.ticks }
 
-// Warnings say if the file was cut short, or was recorded on another architecture.
+// Warnings say if the file was cut short, or was recorded by a build that does floating-point arithmetic differently.
+// A game that passes "gameloop check" plays back equal all the same.
 func (p *Player[I]) Warnings() (warnings []string) {
 	if !p.tape.whole {
 		warnings = append(warnings, fmt.Sprintf("the replay was cut short, as by a crash or an error, and ends after tick %d", p.EndTick()-1))
 	}
-	if p.header.Arch != runtime.GOARCH {
-		warnings = append(warnings, fmt.Sprintf("the replay is from %.32q, and floating point may differ on %s", p.header.Arch, runtime.GOARCH))
+	if p.header.calculatesDifferently() {
+		warnings = append(warnings, fmt.Sprintf(
+			"the replay is from a build for %.32q that does floating-point arithmetic differently; if it diverges, run \"gameloop check --fix\"",
+			p.header.Arch))
 	}
 	return warnings
 }
@@ -200,6 +203,9 @@ func (p *Player[I]) Check(tick gameloop.Tick, checksum uint64) error {
 	var hint string
 	if p.tape.undone {
 		hint = "; if it had gone back to a state other than this run's, that needs RecordLoad"
+	}
+	if p.header.calculatesDifferently() {
+		hint += "; " + arithmetic.Advice
 	}
 	return fmt.Errorf("replay: the game diverges from the recording at tick %d%s", tick.Index, hint)
 }

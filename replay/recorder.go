@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/arithmetic"
 	"github.com/gameloop-go/gameloop/internal/codec"
 )
 
@@ -88,6 +89,7 @@ func NewRecorder[I any](w io.Writer, header Header) (*Recorder[I], error) {
 
 func prepare[I any](header Header) (*Recorder[I], []byte, error) {
 	header.Rate, header.Arch = cmp.Or(header.Rate, gameloop.Hz(60)), runtime.GOARCH
+	header.Arithmetic = arithmetic.Fingerprint()
 	coder, err := codec.New[I]("input", mostInputBytes)
 	if err != nil {
 		return nil, nil, fmt.Errorf("replay: %w", err)

@@ -442,3 +442,16 @@ func TestAChecksumAfterManyTicksWithoutCostsLittle(t *testing.T) {
 		}
 	})
 }
+
+func TestOtherArithmeticIsWarnedOfAndBlamed(t *testing.T) {
+	file, _ := play(t, ntsc, time.Second)
+	p := must(NewPlayer[controls](bytes.NewReader(file)))
+	if err := p.Check(ntsc.Tick(p.header.FirstTick), 12345); err == nil || strings.Contains(err.Error(), "arithmetic") {
+		t.Errorf("with the same build: %v", err)
+	}
+	p.header.Arithmetic += 2
+	wantError(t, p.Check(ntsc.Tick(p.header.FirstTick), 12345), "arithmetic differently, which is the likely cause")
+	if got := p.Warnings(); len(got) != 1 || !strings.Contains(got[0], "gameloop check") {
+		t.Errorf("got %q", got)
+	}
+}

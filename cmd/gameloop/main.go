@@ -3,9 +3,10 @@
 //	gameloop demo              four ways to move a ball, side by side
 //	gameloop compare           race the classic loops against this one
 //	gameloop report FILE...    find the stutter in a recording or capture
+//	gameloop check PACKAGES    find what can make a tick come out differently
 //
 // The exit status is 0 on success, 1 on an error, 2 for a bad flag and 3 when a
-// report's threshold is exceeded.
+// report's threshold is exceeded or a check has findings.
 package main
 
 import (
@@ -23,7 +24,9 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/check"
 	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/plain"
 	"github.com/gameloop-go/gameloop/cmd/gameloop/internal/report"
 )
@@ -43,6 +46,7 @@ type cli struct {
 	Demo    demoCommand    `cmd:"" help:"Move one ball four ways, side by side, in a window or without one."`
 	Compare compareCommand `cmd:"" help:"Race the classic loops, time.Ticker and this one on your machine."`
 	Report  reportCommand  `cmd:"" help:"Find the stutter in a recording, or in another tool's capture."`
+	Check   checkCommand   `cmd:"" help:"Find the lines of a game that can make a tick come out differently."`
 	Burn    burnCommand    `cmd:"" hidden:""`
 }
 
@@ -53,6 +57,9 @@ type console struct {
 }
 
 func main() {
+	if isVet(os.Args[1:]) {
+		unitchecker.Main(check.Analyzer())
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
 	os.Exit(run(ctx, os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}))
@@ -112,7 +119,7 @@ func run(ctx context.Context, args []string, c console) int {
 		return 0
 	case errors.Is(err, context.Canceled):
 		return fail(statusError, errors.New("interrupted"))
-	case errors.Is(err, report.ErrThreshold):
+	case errors.Is(err, report.ErrThreshold), errors.Is(err, errFindings):
 		return fail(statusThreshold, err)
 	default:
 		return fail(statusError, err)
