@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/rewind"
 )
 
 // hooks are the methods of a loop that only this module's other packages call, through package hook.
@@ -124,4 +125,17 @@ func (h *hooks) Display() (speed float64, locked bool) {
 func (h *hooks) Seeks() int64 {
 	defer h.unlock()
 	return h.lock().seeks
+}
+
+// Rewinds returns the watchers of ticks that run again.
+func (h *hooks) Rewinds() *rewind.Watchers { return &h.locked.rewinds }
+
+// CountAsTicks says that time spent outside [Loop.Ticks] went to ticks, as when a rollback runs them again.
+func (h *hooks) CountAsTicks(took time.Duration) {
+	s := h.lock()
+	defer h.unlock()
+	s.tickTime += took
+	if s.observed {
+		s.shareTickTime()
+	}
 }

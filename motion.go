@@ -2,8 +2,8 @@ package gameloop
 
 import (
 	"math"
-	"reflect"
-	"unsafe"
+
+	"github.com/gameloop-go/gameloop/internal/floats"
 )
 
 // Floats are the types that a [Motion] can hold: a number, or a vector of your own.
@@ -37,7 +37,7 @@ func (m *Motion[V]) At(frame Frame) V {
 	if m.NextTick != frame.NextTick {
 		return m.Current
 	}
-	return combine(m.Previous, m.Current, func(from, to float64) float64 { return from + (to-from)*frame.Alpha })
+	return floats.Combine(m.Previous, m.Current, func(from, to float64) float64 { return from + (to-from)*frame.Alpha })
 }
 
 // AngleAt is At for an angle in radians: it turns the short way round.
@@ -45,37 +45,7 @@ func (m *Motion[V]) AngleAt(frame Frame) V {
 	if m.NextTick != frame.NextTick {
 		return m.Current
 	}
-	return combine(m.Previous, m.Current, func(from, to float64) float64 {
+	return floats.Combine(m.Previous, m.Current, func(from, to float64) float64 {
 		return to - math.Remainder(to-from, 2*math.Pi)*(1-frame.Alpha)
 	})
-}
-
-// combine returns the vector of f of each number of a and the same one of b.
-func combine[V Floats](a, b V, f func(a, b float64) float64) V {
-	if holdsFloat32(&a) {
-		combineAs[float32](&a, &b, f)
-	} else {
-		combineAs[float64](&a, &b, f)
-	}
-	return a
-}
-
-func holdsFloat32[V Floats](v *V) bool {
-	first := reflect.ValueOf(v).Elem()
-	switch first.Kind() {
-	case reflect.Array:
-		first = first.Index(0)
-	case reflect.Struct:
-		first = first.Field(0)
-	}
-	return first.Kind() == reflect.Float32
-}
-
-// combineAs writes the result to a. It is safe because each of Floats is nothing but numbers of one type.
-func combineAs[F float32 | float64, V Floats](a, b *V, f func(a, b float64) float64) {
-	count := unsafe.Sizeof(*a) / unsafe.Sizeof(F(0))
-	as, bs := unsafe.Slice((*F)(unsafe.Pointer(a)), count), unsafe.Slice((*F)(unsafe.Pointer(b)), count)
-	for i := range as {
-		as[i] = F(f(float64(as[i]), float64(bs[i])))
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/gameloop-go/gameloop/internal/latency"
 	"github.com/gameloop-go/gameloop/internal/meter"
 	"github.com/gameloop-go/gameloop/internal/pace"
+	"github.com/gameloop-go/gameloop/internal/rewind"
 	"github.com/gameloop-go/gameloop/internal/smooth"
 )
 
@@ -37,6 +38,7 @@ type requests struct {
 	dropped   time.Duration // in all
 	shortfall meter.Shortfall
 	err       error
+	rewinds   rewind.Watchers     // only the driver touches these
 	driver    driver              // needs no lock
 	napping   interface{ Wake() } // while the driver waits
 }

@@ -8,21 +8,27 @@ import (
 // An EventKind is what has happened.
 type EventKind int
 
-// A match has Started when all peers have been heard. A peer is Interrupted after half a second
-// of silence, until it has Resumed or Left.
+// The kinds of event.
 const (
-	Started EventKind = iota
-	Interrupted
-	Resumed
-	Left
+	Started      EventKind = iota // all peers have been heard
+	Interrupted                   // a peer has been silent for half a second
+	Resumed                       // it is no longer silent, or no longer paused
+	Left                          // it has left, or was dropped and is not waited for
+	Missing                       // it has not been heard at the start, by this machine or by another
+	Paused                        // it has paused its loop, which holds the others
+	Dropped                       // the others have dropped this machine, which now tries to come back
+	Joined                        // a peer, which may be this one, has come into the match in progress
+	WantsRematch                  // a peer has called Rematch
 )
 
-// String returns the kind in a word.
+var eventNames = [...]string{"started", "interrupted", "resumed", "left", "missing", "paused", "dropped", "joined", "wants a rematch"}
+
+// String returns the kind in words.
 func (k EventKind) String() string {
-	if k < Started || k > Left {
+	if k < 0 || int(k) >= len(eventNames) {
 		return fmt.Sprintf("EventKind(%d)", int(k))
 	}
-	return [...]string{"started", "interrupted", "resumed", "left"}[k]
+	return eventNames[k]
 }
 
 // An Event is news of the match.
@@ -32,8 +38,11 @@ type Event struct {
 	Kind EventKind
 	Peer int
 
-	// Tick, for Left, is the first tick without that peer's players. All who remain agree on it.
+	// Tick is the first tick without that peer's players, for Left, and the first with them, for Joined. All agree on it.
 	Tick int64
+
+	// For, in Missing, is the peer that has not heard from Peer.
+	For int
 }
 
 // Stats are figures for an overlay or for metrics. Rates and Depth are of the last whole second.
@@ -42,7 +51,7 @@ type Stats struct {
 
 	RTT       time.Duration // the usual round trip to the furthest peer
 	Delay     int           // of local input, in ticks
-	Predicted int           // ticks that have run and are not confirmed
+	Predicted int           // ticks that have run on predicted input
 
 	Depth              float64 // the mean number of ticks in a rollback
 	RollbacksPerSecond float64

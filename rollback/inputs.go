@@ -23,10 +23,10 @@ type Player[I any] struct {
 	_ struct{}
 
 	Now, Before I    // the input of this tick, and of the last
-	Left        bool // the player has left the match, and Now is zero
+	Left        bool // the player is out of the match, and Now is zero; with Config.Rejoin it may come back
 }
 
-// Confirmed is a tick whose inputs are all known, so that it will not run again.
+// Confirmed is a tick whose inputs every peer has, so that it is final: all who confirm it confirm the same.
 type Confirmed[I, S any] struct {
 	_ struct{}
 

@@ -4,24 +4,18 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
-	"math/rand/v2"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/arithmetic"
 )
 
 // A packet begins with its kind and a CRC. That of a greeting starts from greetingSeed. That of any
-// other starts from a number that both ends chose for this match, so one from another match is refused.
+// other starts from both ends' nonces, so one from another match is refused.
 const (
 	greetingKind = 'G'
 	playKind     = 'P'
 	headBytes    = 5
 	greetingSeed = 0x67616d65
-
-	protocolVersion = 1
-	aSpectator      = 255
 
 	interruptedAfter = 500 * time.Millisecond
 
@@ -29,40 +23,24 @@ const (
 	longestFrame = 250 * time.Millisecond
 )
 
-// Terms are what two machines must agree on, in the order of termNames. A later version of the protocol
-// must keep the greeting as far as its first term.
-type terms [len(termNames)]string
-
-var termNames = [...]string{"rollback protocol", "game version", "tick rate", "player count", "owners", "window", "input layout", "first state's checksum"}
-
-func newTerms[I, S any](c *Config[I, S], rate gameloop.Rate, layout []string, checksum uint64) terms {
-	const longestLayout = 600
-	text := strings.Join(layout, ", ")
-	if len(text) > longestLayout {
-		text = fmt.Sprintf("%s... (%08x)", text[:longestLayout], crc32.ChecksumIEEE([]byte(text)))
-	}
-	return terms{
-		strconv.Itoa(protocolVersion), c.Version, rate.String(), strconv.Itoa(c.Players), fmt.Sprint(c.Owners), strconv.Itoa(c.Window),
-		text, strconv.FormatUint(checksum, 16),
-	}
-}
-
 // A link is the greeting and the seal between this machine and one other. It reads no clock.
 type link struct {
-	terms    *terms
-	us, them byte // peers, or aSpectator
+	me   *identity
+	them byte // a peer, or aSpectator
 
-	ours, theirs uint32 // chosen at random; theirs is zero until it is told
-	mismatch     error  // of their greeting
-	met          bool   // they have shown that they know ours, so theirs is of this match
-	playing      bool   // and they need no more greetings
-	silence      time.Duration
-	interrupted  bool
+	theirs     uint32 // their nonce, or zero until it is told
+	arithmetic uint32 // their fingerprint
+	mismatch   error  // of their greeting
+	met        bool   // they have shown that they know our nonce, so theirs is of this match
+	playing    bool   // and they need no more greetings
+	asking     bool   // they need one more
+
+	silence     time.Duration
+	steady      time.Duration // since it was last interrupted
+	interrupted bool
 }
 
-func newLink(t *terms, us, them int) link {
-	return link{terms: t, us: byte(us), them: byte(them), ours: max(rand.Uint32(), 1)}
-}
+func newLink(me *identity, them int) link { return link{me: me, them: byte(them)} }
 
 func (l *link) ready() bool { return l.met && l.mismatch == nil }
 
@@ -74,80 +52,101 @@ func (l *link) failure() error {
 	return l.mismatch
 }
 
+// blame returns what to add to the report of a desync.
+func (l *link) blame() string {
+	if l.arithmetic != arithmetic.Fingerprint() {
+		return arithmetic.Advice
+	}
+	return `look for the cause with "gameloop check" and looptest.CheckDeterminism`
+}
+
 // wait lets time pass, and says if that changes whether the link is interrupted.
 func (l *link) wait(d time.Duration) (news EventKind, changed bool) {
 	if l.theirs != 0 {
-		l.silence += min(d, longestFrame)
+		l.silence, l.steady = l.silence+min(d, longestFrame), l.steady+min(d, longestFrame)
 	}
 	was := l.interrupted
-	if l.interrupted = l.met && l.silence >= interruptedAfter; l.interrupted {
+	if l.interrupted = l.silence >= interruptedAfter; l.interrupted {
+		l.steady = 0
 		return Interrupted, !was
 	}
 	return Resumed, was
 }
 
-func (l *link) greeting(data []byte) []byte {
-	data = append(data[:0], greetingKind, 0, 0, 0, 0, l.us)
-	data = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(data, l.ours), l.theirs)
-	for _, term := range l.terms {
-		data = append(appendNumbers(data, int64(len(term))), term...)
+// hear takes a greeting, unless the link has met another.
+func (l *link) hear(g *greeting) (ok bool) {
+	if l.met {
+		l.asking = l.asking || g.nonce == l.theirs && g.echo != l.me.nonce
+		return g.nonce == l.theirs
 	}
-	return sealed(data, greetingSeed)
+	l.theirs, l.arithmetic, l.mismatch, l.met, l.silence = g.nonce, g.arithmetic, g.mismatch, g.echo == l.me.nonce, 0
+	// A spectator may watch through any peer.
+	if l.mismatch == nil && g.who != l.them && (l.me.who != aSpectator || g.who == aSpectator) {
+		l.mismatch = fmt.Errorf("rollback: %s answered where %s was expected", nameOf(g.who), nameOf(l.them))
+	}
+	return true
+}
+
+// greet puts a greeting in the outbox if the other needs one.
+func (l *link) greet(out *outbox, to int, what offer) {
+	if !l.playing || l.asking {
+		l.asking = false
+		out.add(to, l.me.greeting(out.scratch, l.theirs, what))
+	}
 }
 
 // begin begins a packet, for seal.
 func begin(data []byte) []byte { return append(data[:0], playKind, 0, 0, 0, 0) }
 
-func (l *link) seal(data []byte) []byte { return sealed(data, l.ours-3*l.theirs) }
+func (l *link) seal(data []byte) []byte { return sealed(data, l.me.nonce-3*l.theirs) }
 
 func sealed(data []byte, seed uint32) []byte {
 	binary.LittleEndian.PutUint32(data[1:], crc32.Update(seed, crc32.IEEETable, data[headBytes:]))
 	return data
 }
 
-// open returns the body of a packet, or nil for a greeting, which it deals with.
-func (l *link) open(data []byte) (body []byte, ok bool) {
-	if len(data) <= headBytes || len(data) > MaxPacket {
-		return nil, false
+// unsealed returns the body of a packet, or nil if that is not of a kind and a seal.
+func unsealed(data []byte, kind byte, seed uint32) []byte {
+	if len(data) <= headBytes || len(data) > MaxPacket || data[0] != kind ||
+		binary.LittleEndian.Uint32(data[1:]) != crc32.Update(seed, crc32.IEEETable, data[headBytes:]) {
+		return nil
 	}
-	sealedWith := func(seed uint32) bool {
-		return binary.LittleEndian.Uint32(data[1:]) == crc32.Update(seed, crc32.IEEETable, data[headBytes:])
-	}
-	switch {
-	case data[0] == greetingKind && sealedWith(greetingSeed):
-		return nil, l.hear(reader{data: data[headBytes:]})
-	case data[0] == playKind && l.theirs != 0 && l.mismatch == nil && sealedWith(l.theirs-3*l.ours):
-		l.met, l.playing, l.silence = true, true, 0
-		return data[headBytes:], true
-	}
-	return nil, false
+	return data[headBytes:]
 }
 
-func (l *link) hear(r reader) bool {
-	who, theirs, echo := r.byte(), r.uint32(), r.uint32()
-	if l.met {
-		return theirs == l.theirs
+// open returns a packet that was sealed for this link.
+func (l *link) open(data []byte, players int) (p packet, ok bool) {
+	body := unsealed(data, playKind, l.theirs-3*l.me.nonce)
+	if body == nil || l.theirs == 0 || l.mismatch != nil {
+		return p, false
 	}
-	var mismatch error
-	for i := 0; i < len(l.terms) && mismatch == nil; i++ {
-		if term := r.bytes(r.upTo(MaxPacket)); string(term) != l.terms[i] {
-			mismatch = fmt.Errorf("rollback: the %s is %q here, and %q at %s", termNames[i], l.terms[i], term, nameOf(who))
-		}
-	}
-	if r.failed || theirs == 0 {
-		return false
-	}
-	// A spectator may watch through any peer.
-	if mismatch == nil && who != l.them && (l.us != aSpectator || who == aSpectator) {
-		mismatch = fmt.Errorf("rollback: %s answered where %s was expected", nameOf(who), nameOf(l.them))
-	}
-	l.theirs, l.mismatch, l.met, l.silence = theirs, mismatch, echo == l.ours, 0
-	return true
+	l.met, l.playing = true, true
+	return parsePacket(body, players)
 }
 
-func nameOf(who byte) string {
-	if who == aSpectator {
-		return "a spectator"
+// An outbox keeps packets until the lock is let go, as Send may call another session's Receive.
+type outbox struct {
+	players       int
+	data, scratch []byte
+	packets       []addressed
+}
+
+type addressed struct{ to, end int }
+
+func (o *outbox) add(to int, packet []byte) {
+	o.data, o.scratch = append(o.data, packet...), packet
+	o.packets = append(o.packets, addressed{to, len(o.data)})
+}
+
+func (o *outbox) addSealed(to int, l *link, p *packet) {
+	o.add(to, l.seal(p.appendTo(begin(o.scratch), o.players)))
+}
+
+func (o *outbox) flush(send func(to int, packet []byte)) {
+	start := 0
+	for _, p := range o.packets {
+		send(p.to, o.data[start:p.end:p.end])
+		start = p.end
 	}
-	return fmt.Sprint("peer ", who)
+	o.data, o.packets = o.data[:0], o.packets[:0]
 }

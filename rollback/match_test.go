@@ -88,6 +88,8 @@ type member struct {
 	hashes        map[int64]uint64
 	events        []Event
 	err           error
+	crashed       bool
+	confirmed     func(tick int64)
 	frames, idle  int // the second ran no tick
 	sent, largest int
 }
@@ -97,6 +99,8 @@ type match struct {
 	members []*member
 	config  Config[Buttons, state]
 	link    looptest.LinkConfig
+	late    []int // peers that start does not launch
+	rate    gameloop.Rate
 	adjust  func(peer int, config *Config[Buttons, state], machine *looptest.MachineConfig, m *member)
 }
 
@@ -117,14 +121,33 @@ func (m *match) start() *match {
 		peers = m.config.peers()
 	}
 	for peer := range peers {
-		x, config := m.add(peer)
-		x.session = must(New(x.loop, &x.game, config))
-		for to := range peers {
-			x.links[to] = must(looptest.NewLink(&m.Network, m.link, func(p []byte) { m.members[to].session.Receive(peer, p) }))
+		m.members = append(m.members, nil)
+		if !slices.Contains(m.late, peer) {
+			m.launch(peer)
 		}
-		x.machine.Drive(x.loop, x.play)
 	}
 	return m
+}
+
+// launch starts a peer's program, in place of any that it had.
+func (m *match) launch(peer int) *member {
+	x, config := m.add(peer)
+	x.session = must(New(x.loop, &x.game, config))
+	for to := range x.session.mesh.peers {
+		x.links[to] = must(looptest.NewLink(&m.Network, m.link, func(p []byte) {
+			if other := m.members[to]; other != nil && !other.crashed {
+				other.session.Receive(peer, p)
+			}
+		}))
+	}
+	m.members[peer] = x
+	x.machine.Drive(x.loop, x.play)
+	return x
+}
+
+func (x *member) crash() {
+	x.crashed = true
+	x.machine.Drive(nil, nil)
 }
 
 func (m *match) add(number int) (*member, Config[Buttons, state]) {
@@ -135,19 +158,26 @@ func (m *match) add(number int) (*member, Config[Buttons, state]) {
 		x.sent, x.largest = x.sent+len(packet), max(x.largest, len(packet))
 		x.links[to].Send(packet)
 	}
-	config.OnEvent = func(e Event) { x.events = append(x.events, e) }
+	config.OnEvent = func(e Event) {
+		if x.events = append(x.events, e); e.Kind == Dropped {
+			clear(x.hashes) // What it confirmed while it was cut off does not count.
+		}
+	}
 	config.OnConfirm = func(c Confirmed[Buttons, state]) {
-		if _, twice := x.hashes[c.Tick.Index]; twice || c.Checksum != c.State.hash || x.session != nil && c.Tick.Index != int64(len(x.rows)) {
+		_, twice := x.hashes[c.Tick.Index]
+		if twice || c.Checksum != c.State.hash || x.session != nil && !x.session.config.Rejoin && c.Tick.Index != int64(len(x.rows)) {
 			panic("a tick was confirmed twice, out of order or with the wrong state")
 		}
 		x.rows, x.hashes[c.Tick.Index] = append(x.rows, slices.Clone(c.Inputs.Players)), c.Checksum
+		if x.confirmed != nil {
+			x.confirmed(c.Tick.Index)
+		}
 	}
 	if m.adjust != nil {
 		m.adjust(number, &config, &machine, x)
 	}
 	x.machine = must(m.NewMachine(machine))
-	x.loop = must(gameloop.New(gameloop.Config{Clock: x.machine, VSync: machine.Refresh != gameloop.Rate{}}))
-	m.members = append(m.members, x)
+	x.loop = must(gameloop.New(gameloop.Config{Clock: x.machine, TickRate: m.rate, VSync: machine.Refresh != gameloop.Rate{}}))
 	return x, config
 }
 
@@ -172,7 +202,7 @@ func (x *member) play(frame gameloop.Frame) {
 func (m *match) watch(host int) *member {
 	seat, h := len(m.members[host].session.mesh.peers), m.members[host]
 	x, config := m.add(seat)
-	config.Peer = host
+	config.Peer, m.members = host, append(m.members, x)
 	x.spectator = must(NewSpectator(x.loop, &x.game, config))
 	x.links[host] = must(looptest.NewLink(&m.Network, m.link, func(p []byte) { h.session.Receive(seat, p) }))
 	h.links[seat] = must(looptest.NewLink(&m.Network, m.link, func(p []byte) { x.spectator.Receive(p) }))
@@ -196,7 +226,7 @@ func (x *member) cutOff(m *match, d time.Duration) {
 	me := slices.Index(m.members, x)
 	for other, link := range x.links {
 		link.Outage(d)
-		if other < len(m.members) && m.members[other].links[me] != nil {
+		if other < len(m.members) && m.members[other] != nil && m.members[other].links[me] != nil {
 			m.members[other].links[me].Outage(d)
 		}
 	}

@@ -63,7 +63,7 @@ func (m *match) disturb(t *rapid.T) (staying []*member) {
 		case 5: // It crashes, and one peer has missed its last packets.
 			x.links[0].Outage(time.Hour)
 			m.Run(length / 10)
-			x.machine.Drive(nil, nil)
+			x.crash()
 		case 6:
 			x.session.Leave()
 		case 7:
@@ -82,8 +82,14 @@ func (m *match) disturb(t *rapid.T) (staying []*member) {
 	return staying
 }
 
-// levels is what a player did, whatever the delay made of it.
-func levels(inputs []Buttons) []Buttons { return slices.Compact(append([]Buttons{0}, inputs...)) }
+// levels is what a player did, whatever the delay made of it. That may put in what the player's own rule predicts.
+func levels(inputs []Buttons, of *member) []Buttons {
+	all := append([]Buttons{0}, inputs...)
+	for i := 0; i < len(all) && of.session.config.Predict != nil; i++ {
+		all[i] = of.session.config.Predict(all[i])
+	}
+	return slices.Compact(all)
+}
 
 func TestEveryPeerConfirmsTheGameThatWouldRunWithNoNetwork(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -110,7 +116,7 @@ func TestEveryPeerConfirmsTheGameThatWouldRunWithNoNetwork(t *testing.T) {
 			}
 		}
 		for player, owner := range m.config.Owners {
-			got, typed := levels(played[player]), levels(m.members[owner].typed[player])
+			got, typed := levels(played[player], m.members[owner]), levels(m.members[owner].typed[player], m.members[owner])
 			if len(got) > len(typed) || !slices.Equal(got, typed[:len(got)]) {
 				t.Fatalf("player %d did %v, and the game got %v", player, typed, got)
 			}

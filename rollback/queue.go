@@ -9,12 +9,11 @@ import (
 )
 
 const (
-	// ringTicks is how many ticks of input are kept. That is far more than peers can be apart, so that
-	// a spectator has time to fetch a state.
+	// ringTicks is how many ticks of input are kept. That is far more than peers can be apart.
 	ringTicks = 1024
 
-	// furthestAhead is how far beyond the last confirmed tick input is taken.
-	furthestAhead = 256
+	// furthestAhead is how far beyond the last settled tick input is taken.
+	furthestAhead = 512
 
 	never = math.MaxInt64
 )
@@ -24,18 +23,24 @@ type queue[I any] struct {
 	slots     []slot[I]
 	known     int64 // the first tick without a true input
 	predicted int64 // the first tick that has not been given out
-	end       int64 // the first tick without the player, or never
+	end       int64 // the first tick without input from a player who is out, or never
+	leftAt    int64 // the tick at which the player last had Left
 }
 
 // Inputs are compared by their bytes, which tells -0 from 0, and every machine gets the value that those make.
 type slot[I any] struct {
 	data  []byte
 	value I
+	left  bool
 }
 
 func (q *queue[I]) at(tick int64) *slot[I] { return &q.slots[tick&(ringTicks-1)] }
 
-func (s *slot[I]) set(to *slot[I]) { s.data, s.value = append(s.data[:0], to.data...), to.value }
+func (s *slot[I]) set(to *slot[I]) {
+	s.data, s.value, s.left = append(s.data[:0], to.data...), to.value, to.left
+}
+
+func (s *slot[I]) equal(to *slot[I]) bool { return s.left == to.left && bytes.Equal(s.data, to.data) }
 
 // queues are the inputs of all players. They read no clock.
 type queues[I any] struct {
@@ -43,12 +48,14 @@ type queues[I any] struct {
 	codec   *codec.Codec[I]
 	predict func(I) I // or nil
 	wrong   int64     // the first tick that was given out with a wrong prediction, or never
+	grace   int64     // as in Config
 
 	zero, scratch slot[I]
+	lent          I // to predict, which may change it
 }
 
-func newQueues[I any](players int, predict func(I) I) (q queues[I], err error) {
-	q = queues[I]{players: make([]queue[I], players), predict: predict, wrong: never}
+func newQueues[I any](players int, predict func(I) I, grace int64) (q queues[I], err error) {
+	q = queues[I]{players: make([]queue[I], players), predict: predict, grace: grace}
 	if q.codec, err = codec.New[I]("input", mostInputBytes); err != nil {
 		return q, err
 	}
@@ -57,16 +64,27 @@ func newQueues[I any](players int, predict func(I) I) (q queues[I], err error) {
 	}
 	size := len(q.zero.data)
 	for i := range q.players {
-		slots, data := make([]slot[I], ringTicks), bytes.Repeat(q.zero.data, ringTicks)
+		slots, data := make([]slot[I], ringTicks), make([]byte, size*ringTicks)
 		for j := range slots {
 			slots[j].data = data[j*size:][:size:size]
 		}
-		q.players[i] = queue[I]{slots: slots, end: never}
+		q.players[i].slots = slots
 	}
 	return q, nil
 }
 
+// startAt forgets all input, and expects that of a tick next.
+func (q *queues[I]) startAt(tick int64) {
+	q.wrong = never
+	for i := range q.players {
+		p := &q.players[i]
+		*p = queue[I]{slots: p.slots, known: tick, end: never}
+		p.at(tick - 1).set(&q.zero)
+	}
+}
+
 func (q *queues[I]) fill(s *slot[I], value I) (err error) {
+	s.left = false
 	if s.data, err = q.codec.Append(s.data[:0], &value); err != nil {
 		return err
 	}
@@ -77,9 +95,13 @@ func (q *queues[I]) fill(s *slot[I], value I) (err error) {
 func (q *queues[I]) guess(s, last *slot[I]) error {
 	if q.predict == nil {
 		s.set(last)
+		s.left = false
 		return nil
 	}
-	return q.fill(s, q.predict(last.value))
+	if err := q.codec.Decode(last.data, &q.lent); err != nil {
+		return err
+	}
+	return q.fill(s, q.predict(q.lent))
 }
 
 // steady reports whether an input is the same as a player's last, and as what would be predicted.
@@ -91,17 +113,48 @@ func (q *queues[I]) steady(p *queue[I], in *slot[I]) bool {
 // add adds a player's next true input.
 func (q *queues[I]) add(p *queue[I], in *slot[I]) {
 	s := p.at(p.known)
-	if p.known < p.predicted && !bytes.Equal(s.data, in.data) {
+	if p.known < p.predicted && !s.equal(in) {
 		q.wrong = min(q.wrong, p.known)
 	}
 	s.set(in)
+	p.advance()
+}
+
+func (p *queue[I]) advance() {
+	if p.at(p.known).left && !p.at(p.known-1).left {
+		p.leftAt = p.known
+	}
 	p.known++
 }
 
-// leave says that a player has no more input than is known.
-func (q *queues[I]) leave(p *queue[I]) {
-	if p.end = p.known; p.end < p.predicted {
-		q.wrong = min(q.wrong, p.end)
+// leave says that a player has no input from a tick on.
+func (q *queues[I]) leave(p *queue[I], end int64) {
+	if p.end, p.known = end, end; end < p.predicted {
+		q.wrong = min(q.wrong, end)
+	}
+}
+
+// leftFrom returns the first tick in which a player whose input ends at some tick has Left.
+func (q *queues[I]) leftFrom(end int64) int64 {
+	if end == 0 {
+		return 0
+	}
+	return end + q.grace
+}
+
+// fillAbsence gives a player who is out its empty input, up to a tick.
+func (q *queues[I]) fillAbsence(p *queue[I], until int64) {
+	for ; p.known < until; p.advance() {
+		p.at(p.known).set(&q.zero)
+		p.at(p.known).left = p.known >= q.leftFrom(p.end)
+	}
+}
+
+// comeBack says that a player who is out has input again from a tick on.
+func (q *queues[I]) comeBack(p *queue[I], start int64) {
+	q.fillAbsence(p, start)
+	if p.end, p.known = never, start; start < p.predicted {
+		q.wrong = min(q.wrong, start)
 	}
 }
 
@@ -112,14 +165,14 @@ func (q *queues[I]) give(tick int64, into []Player[I]) error {
 		switch {
 		case tick < p.known:
 		case tick >= p.end:
-			q.add(p, &q.zero)
+			q.fillAbsence(p, tick+1)
 		default:
 			if err := q.guess(p.at(tick), p.at(tick-1)); err != nil {
 				return err
 			}
 		}
 		p.predicted = max(p.predicted, tick+1)
-		into[i].Now, into[i].Before, into[i].Left = p.at(tick).value, p.at(tick-1).value, tick >= p.end
+		into[i].Now, into[i].Before, into[i].Left = p.at(tick).value, p.at(tick-1).value, p.at(tick).left
 	}
 	return nil
 }
@@ -138,39 +191,36 @@ func (q *queues[I]) settled() int64 {
 // A span is from one tick to before another.
 type span struct{ from, to int64 }
 
-// appendSpans fills a packet with the true inputs of each player's span, who share its room.
-func (q *queues[I]) appendSpans(data []byte, spans *[mostPlayers]span) []byte {
-	sharing := 0
-	for _, s := range spans {
-		if s.from < s.to {
-			sharing++
-		}
+// appendSpans fills a packet with the true inputs of each player's span, and takes those off the spans.
+// It reports whether any are left.
+func (q *queues[I]) appendSpans(data []byte, spans *[mostPlayers]span) (_ []byte, more bool) {
+	for player := range spans {
+		s := &spans[player]
+		data = q.appendRuns(data, player, s)
+		more = more || s.from < s.to
 	}
-	for player, s := range spans {
-		if s.from < s.to {
-			data = q.appendRuns(data, player, s.from, s.to, (MaxPacket-len(data))/sharing)
-			sharing--
-		}
-	}
-	return data
+	return data, more
 }
 
-// appendRuns appends a player's true inputs from one tick to before another, or as many as fit in room:
-// the player, the first tick, a number of runs, and for each a change and how many ticks it lasts.
-func (q *queues[I]) appendRuns(data []byte, player int, from, to int64, room int) []byte {
+// appendRuns appends as many of a player's true inputs as fit: the player, the first tick, a number of runs,
+// and for each a change and how many ticks it lasts.
+func (q *queues[I]) appendRuns(data []byte, player int, s *span) []byte {
+	if s.from >= s.to {
+		return data
+	}
 	p, start := &q.players[player], len(data)
-	data = append(binary.AppendUvarint(append(data, byte(player)), uint64(from)), 0)
+	data = append(binary.AppendUvarint(append(data, byte(player)), uint64(s.from)), 0)
 	count := len(data) - 1
-	for last := []byte(nil); from < to && data[count] < math.MaxUint8; data[count]++ {
-		input, end := p.at(from).data, from+1
-		for end < to && bytes.Equal(p.at(end).data, input) {
+	for last := []byte(nil); s.from < s.to && data[count] < math.MaxUint8; data[count]++ {
+		input, end := p.at(s.from).data, s.from+1
+		for end < s.to && bytes.Equal(p.at(end).data, input) {
 			end++
 		}
-		longer := binary.AppendUvarint(codec.AppendChange(data, last, input), uint64(end-from))
-		if len(longer)-start > room {
+		longer := binary.AppendUvarint(codec.AppendChange(data, last, input), uint64(end-s.from))
+		if len(longer) > MaxPacket {
 			break
 		}
-		data, last, from = longer, input, end
+		data, last, s.from = longer, input, end
 	}
 	if data[count] == 0 {
 		return data[:start]
@@ -185,7 +235,7 @@ func (q *queues[I]) readRuns(r *reader, allowed set, limit int64) {
 		return
 	}
 	p, in := &q.players[player], &q.scratch
-	in.data = in.data[:0]
+	in.data, in.left = in.data[:0], false
 	for range r.byte() {
 		var ok bool
 		in.data, r.data, ok = codec.ApplyChange(in.data[:0], in.data, r.data, mostInputBytes)
@@ -200,8 +250,3 @@ func (q *queues[I]) readRuns(r *reader, allowed set, limit int64) {
 		tick = end
 	}
 }
-
-// A set is of players, or of peers.
-type set uint8
-
-func (s set) has(i int) bool { return s&(1<<i) != 0 }

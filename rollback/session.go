@@ -1,163 +1,150 @@
 package rollback
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"sync"
+	"slices"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/estimate"
 	"github.com/gameloop-go/gameloop/rollback/internal/peerclock"
 )
 
-// A Session is one machine's part in a match. Any goroutine may call Receive, Stats and SetDelay.
+// A Session is one machine's part in a match. Any goroutine may call Receive, Stats, Waiting, Progress and SetDelay.
 // The one that drives the loop calls the rest, and only that one calls the game and the callbacks.
 type Session[I, S any] struct {
-	loop    *gameloop.Loop
-	party   *gameloop.Party
-	clock   *peerclock.Clock
-	config  Config[I, S]
-	history history[I, S]
+	replica[I, S]
 
 	// The driver's.
-	started  bool
-	told     set // the peers whose leaving the game has heard of
-	sentAt   time.Duration
-	held     time.Duration
-	tally    tally
-	outgoing outbox
-	events   []Event
-	err      error
+	frames estimate.Load // their lengths
+	held   time.Duration
+	tally  tally
 
-	mu     sync.Mutex
-	mesh   mesh[I]
-	local  local[I]
-	auto   bool  // the delay
-	stopAt int64 // the first tick that may not run, whatever input comes
-	seats  []seat
-	stats  Stats
+	// Under the lock.
+	round[I, S]
+	local local[I]
+	auto  bool // the delay
+	seats []seat
+	stats Stats
 }
 
-// New begins a match, with the game in its first state. It moves the loop to tick 0, and holds it
-// there until every peer has answered.
+// A round is what a session forgets at a rematch, and when it is dropped.
+type round[I, S any] struct {
+	mesh    mesh[I]
+	clock   *peerclock.Clock
+	joiner  *joiner[I, S] // while this machine is coming into a match in progress
+	started bool
+	final   int64 // the first tick that some peer may lack an input of
+	stopAt  int64 // the first tick that may not run, whatever input comes
+	hold    int64 // as the loop was last told
+	isHeld  bool
+	news    news
+
+	failure  error // that the others have yet to hear of
+	failedAt time.Duration
+}
+
+// New begins a match, with the game in its first state. It moves the loop to tick 0, and holds it there until
+// every peer has answered. If they are already playing, it joins them: see [Config].Rejoin.
 func New[I, S any](loop *gameloop.Loop, game gameloop.Simulation[Inputs[I], S], config Config[I, S]) (*Session[I, S], error) {
-	if err := config.complete(loop, game); err != nil {
+	s := new(Session[I, S])
+	if err := s.setUp(loop, game, config, config.Peer, "a rollback session"); err != nil {
 		return nil, err
 	}
-	inputs, err := newQueues(config.Players, config.Predict)
-	if err != nil {
-		return nil, fmt.Errorf("rollback: %w", err)
+	if s.config.Spectators > 0 || s.config.Rejoin {
+		s.tape = &tape{data: make([]byte, 0, 1<<18)}
 	}
-	if err := loop.SeekTick(0); err != nil {
-		return nil, err
-	}
-	s := &Session[I, S]{
-		loop: loop, party: loop.Party("a rollback session"), config: config, sentAt: loop.Now() - time.Hour,
-		// A rollback needs one window of states. The rest are for a desync, which takes a while to be seen.
-		history: newHistory(game, loop.TickRate(), config.Players, 3*config.Window+2*max(config.Delay, 4)+2),
-		mesh:    mesh[I]{inputs: inputs, owners: config.Owners, me: config.Peer},
-	}
-	s.party.KeepAlive()
-	s.party.HoldBefore(0)
-	s.clock = peerclock.New(loop, s.party, config.peers(), config.Peer)
-	terms := newTerms(&config, loop.TickRate(), inputs.codec.Layout(), game.Checksum())
-	for i := range config.peers() {
-		s.mesh.peers = append(s.mesh.peers, peer{link: newLink(&terms, config.Peer, i), inquiry: inquiry{differs: never}})
-	}
-	for range config.Spectators {
-		s.seats = append(s.seats, seat{link: newLink(&terms, config.Peer, aSpectator)})
+	s.seats = make([]seat, s.config.Spectators)
+	for player, owner := range s.config.Owners {
+		if owner == config.Peer {
+			s.local.players, s.local.taken = append(s.local.players, player), append(s.local.taken, slot[I]{})
+		}
 	}
 	s.local.wanted = firstAutoDelay
 	_ = s.SetDelay(config.Delay) // It has been checked.
-	for player, owner := range config.Owners {
-		if owner == config.Peer {
-			s.local.players, s.local.taken = append(s.local.players, player), append(s.local.taken, slot[I]{})
-			s.mesh.inputs.players[player].known = int64(s.local.wanted) // These first inputs are zero.
-		}
-	}
+	s.beginRound(s.config.Absent)
 	return s, nil
 }
 
-// Receive takes a packet from a peer or a spectator, and does not keep it. Call it as the packet arrives,
-// as that moment keeps the clocks level. One that is damaged, foreign or too large is counted in [Stats].
-func (s *Session[I, S]) Receive(from int, packet []byte) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var stamp peerclock.Stamp
-	var stamped, ok bool
-	switch seat := from - len(s.mesh.peers); {
-	case seat >= 0 && seat < len(s.seats):
-		ok = s.seats[seat].receive(packet, s.config.Players)
-	case seat < 0 && from >= 0 && from != s.config.Peer:
-		stamp, stamped, ok = s.mesh.receive(from, packet)
-		s.moveHold()
+// beginRound enters a match anew, with the game in its first state.
+func (s *Session[I, S]) beginRound(absent []int) {
+	me, peers := s.config.Peer, s.config.peers()
+	if s.clock != nil {
+		s.clock.Close()
 	}
-	if stamped {
-		s.clock.Receive(from, stamp)
+	s.me.nonce = newNonce()
+	s.startAt(0, 0)
+	s.round = round[I, S]{
+		mesh:  mesh[I]{inputs: &s.inputs, ledger: &s.ledger, owners: s.config.Owners, me: me},
+		clock: peerclock.New(s.loop, s.party, peers, me),
 	}
-	if !ok {
-		s.stats.Refused++
+	for i := range peers {
+		s.mesh.peers = append(s.mesh.peers, peer{link: newLink(&s.me, i), door: newSeat(&s.me, i), inquiry: newInquiry()})
 	}
-}
-
-// moveHold holds the loop at the end of the window.
-func (s *Session[I, S]) moveHold() {
-	known := never - int64(s.config.Window)
-	for peer := range s.mesh.peers {
-		if peer != s.config.Peer {
-			known = min(known, s.mesh.knownOf(peer))
-			s.clock.SetAbsent(peer, s.mesh.left.has(peer))
-		}
+	for i := range s.seats {
+		wasTaken := s.seats[i].met
+		s.seats[i] = newSeat(&s.me, aSpectator)
+		s.seats[i].asking = wasTaken // A greeting tells its spectator of the change.
 	}
-	s.party.HoldBefore(min(known+int64(s.config.Window), s.stopAt))
-}
-
-// keepLoop tells the loop that the session is still called. If it had not been for a while, the loop has run
-// free, and goes back to the next tick of the match, unless the game itself has moved it since.
-func keepLoop(loop *gameloop.Loop, party *gameloop.Party, at, next int64, sought bool) (moved bool) {
-	if !party.KeepAlive() || at == next || sought {
-		return false
+	s.party.HoldBefore(0)
+	if slices.Contains(absent, me) {
+		s.joiner = newJoiner(&s.replica)
+		return
 	}
-	return loop.SeekTick(next) == nil
+	for _, i := range absent {
+		s.mesh.drop(i, quit)
+		s.mesh.end(i, 0)
+		s.news.changes[i] = s.mesh.roster[i].changes
+	}
+	s.local.idleUntil(&s.inputs, int64(s.local.wanted))
 }
 
 // Update corrects the game for the input that has come, and keeps the match alive. Call it in every frame,
 // before the ticks, also while the loop is held or paused. An error ends the match and frees the loop: it names
-// what a peer disagrees on, or is a [*DesyncError].
+// what a peer disagrees on, or is [ErrDropped] or a [*DesyncError].
 func (s *Session[I, S]) Update(frame gameloop.Frame) error {
 	if s.err == nil {
-		keepLoop(s.loop, s.party, s.loop.NextTick(), s.history.next, frame.Sought)
-	}
-	if frame.Sought {
-		s.fail(s.checkTick(s.loop.NextTick(), s.history.rate.Period()))
-	}
-	if s.err == nil {
-		s.fail(s.settle())
+		s.keepLoop(s.loop.NextTick(), frame.Sought)
+		s.fail(s.advance(frame))
 	}
 	s.mu.Lock()
-	s.watchPeers(frame.RealDelta)
-	s.keepStats(frame)
-	s.fail(cmp.Or(s.mismatch(), s.inquire(frame.RealDelta)))
+	isDropped := s.err == nil && s.upkeep(frame)
 	// Ticks send as they run. This is for when none does.
-	if s.loop.Now()-s.sentAt >= min(s.history.rate.Period()*5/4, longestQuiet) || s.err != nil {
+	if s.loop.Now()-s.sentAt >= min(s.history.rate.Period()*5/4, longestQuiet) || s.err != nil || s.isStreaming() {
 		s.write()
 	}
 	s.mu.Unlock()
 	s.outgoing.flush(s.config.Send)
-	for _, event := range s.events {
-		if s.config.OnEvent != nil {
-			s.config.OnEvent(event)
+	if isDropped {
+		s.comeBack()
+	}
+	s.tell()
+	return s.err
+}
+
+func (s *Session[I, S]) advance(frame gameloop.Frame) error {
+	s.mu.Lock()
+	joiner, mustRerun := s.joiner, s.inputs.wrong < s.history.next
+	s.mu.Unlock()
+	if joiner != nil {
+		return s.join(joiner)
+	}
+	if frame.Sought {
+		if err := s.checkTick(s.loop.NextTick(), s.history.rate.Period()); err != nil {
+			return err
 		}
 	}
-	s.events = s.events[:0]
-	return s.err
+	if mustRerun {
+		defer s.countAsTicks(s.loop.Now())
+	}
+	return s.settle()
 }
 
 // Tick runs a tick of the loop, with one input for each local player, in their order.
 func (s *Session[I, S]) Tick(tick gameloop.Tick, local ...I) error {
 	switch {
-	case s.err != nil, keepLoop(s.loop, s.party, tick.Index, s.history.next, false):
+	case s.err != nil, s.keepLoop(tick.Index, false):
 	case len(local) != len(s.local.players):
 		s.fail(fmt.Errorf("rollback: Tick needs an input for each of %d local players, not %d", len(s.local.players), len(local)))
 	default:
@@ -176,16 +163,16 @@ func (s *Session[I, S]) checkTick(index int64, delta time.Duration) error {
 }
 
 func (s *Session[I, S]) tick(tick gameloop.Tick, local []I) error {
-	index := tick.Index
+	index, endings := tick.Index, s.endings
 	if err := s.checkTick(index, tick.Delta); err != nil {
 		return err
 	}
-	if err := s.settle(); err != nil {
+	if err := s.settle(); err != nil || s.endings != endings {
 		return err
 	}
 	s.mu.Lock()
-	err := s.local.add(&s.mesh.inputs, index, local)
-	if index >= s.mesh.ledger.confirmed+int64(s.config.Window) {
+	err := s.local.add(&s.inputs, index, local)
+	if index >= s.ledger.confirmed+int64(s.config.Window) {
 		err = errors.New("the loop ran past the session's hold; call Update in every frame")
 	}
 	s.write() // first, so that the input does not wait for the tick
@@ -213,45 +200,51 @@ func (s *Session[I, S]) fail(err error) {
 func (s *Session[I, S]) settle() error {
 	for {
 		s.mu.Lock()
-		wrong, from, to := s.mesh.inputs.wrong, s.mesh.ledger.confirmed, min(s.mesh.inputs.settled(), s.history.next)
-		s.mesh.inputs.wrong = never
-		for tick := from; tick < to; tick++ {
-			s.mesh.ledger.confirm(s.history.before(tick + 1).checksum)
+		wrong := s.inputs.wrong
+		for settled := min(s.inputs.settled(), s.history.next); s.ledger.confirmed < settled; {
+			s.ledger.confirm(s.history.before(s.ledger.confirmed + 1).checksum)
 		}
+		s.inputs.wrong = never
+		confirmable := s.finalize()
 		s.mu.Unlock()
-		for tick := from; tick < to && s.config.OnConfirm != nil; tick++ {
-			_ = s.fetch(tick) // Only a prediction can fail.
-			s.config.OnConfirm(s.history.confirmed(tick))
-		}
-		if wrong >= s.history.next {
+		if !s.confirmUpTo(confirmable) || wrong >= s.history.next {
 			return nil
 		}
-		s.tally.rollbacks, s.tally.reruns = s.tally.rollbacks+1, s.tally.reruns+int(s.history.next-wrong)
-		s.history.game.Restore(&s.history.before(wrong).state)
-		for tick := wrong; tick < s.history.next; tick++ {
-			if err := s.run(tick); err != nil {
-				return err
-			}
+		if err := s.rollBack(wrong); err != nil {
+			return err
 		}
 	}
 }
 
-func (s *Session[I, S]) fetch(tick int64) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.mesh.inputs.give(tick, s.history.row)
+// finalize moves on to the ticks that all peers have the inputs of, and returns how far the game may be told.
+func (s *Session[I, S]) finalize() (confirmable int64) {
+	for end := min(s.ledger.confirmed, s.mesh.acknowledged()); s.final < end; s.final++ {
+		if s.tape != nil && s.inputs.record(s.tape, s.final) {
+			s.restartFeeds()
+		}
+	}
+	if s.moveHold(); s.awaited() != 0 {
+		return s.told // This machine may turn out to be the one that was cut off.
+	}
+	return s.final
 }
 
-func (s *Session[I, S]) run(tick int64) error {
-	if err := s.fetch(tick); err != nil {
-		return fmt.Errorf("rollback: the prediction for tick %d: %w", tick, err)
+func (s *Session[I, S]) rollBack(to int64) error {
+	h := &s.history
+	s.tally.rollbacks, s.tally.reruns = s.tally.rollbacks+1, s.tally.reruns+int(h.next-to)
+	h.watchers.Rewinding(to)
+	defer h.watchers.Rewound()
+	h.game.Restore(&h.before(to).state)
+	for tick := to; tick < h.next; tick++ {
+		if err := s.run(tick); err != nil {
+			return err
+		}
 	}
-	s.history.run(tick)
 	return nil
 }
 
 // SetDelay changes [Config].Delay. The change is made a tick at a time, at moments when the input stands
-// still, so no press is lost or doubled.
+// still, so no press is lost or doubled. If the game is held for want of delay, a predicted input is put in instead.
 func (s *Session[I, S]) SetDelay(ticks int) error {
 	if err := checkDelay(ticks); err != nil {
 		return err
@@ -271,18 +264,46 @@ func (s *Session[I, S]) Stats() Stats {
 	return s.stats
 }
 
-// ErrLeft is what a session's Update and Tick return after its Leave.
-var ErrLeft = errors.New("rollback: this machine has left the match")
-
 // Leave tells the others, so that they need not wait for a timeout, and lets the loop run free.
+// The session makes no further call of the game or of a callback, even if Leave is called from one.
 func (s *Session[I, S]) Leave() {
-	const copies = 3 // against loss
+	s.sayGoodbye(quit)
+	s.fail(ErrLeft)
+}
+
+// Rematch ends the match, puts the game back in its first state, and begins another with the peers that are still
+// there. That starts when each has called Rematch too; until then they get the event WantsRematch. Spectators come along.
+// It may be called from a callback, but not from the game's Update. It returns the error of a session that has ended.
+func (s *Session[I, S]) Rematch() error {
+	if s.err != nil {
+		return s.err
+	}
+	s.sayGoodbye(rematching)
 	s.mu.Lock()
-	s.mesh.gone |= 1 << s.config.Peer
-	for range copies {
+	var absent []int
+	for i := range s.mesh.gone.all() {
+		if s.mesh.roster[i].parting != rematching {
+			absent = append(absent, i)
+		}
+	}
+	s.me.match++
+	s.beginRound(absent)
+	s.mu.Unlock()
+	s.told = 0
+	s.history.startAt(0, &s.history.first)
+	return s.loop.SeekTick(0)
+}
+
+// copiesOfLastWords makes up for loss, where nothing more will be sent.
+const copiesOfLastWords = 3
+
+func (s *Session[I, S]) sayGoodbye(why parting) {
+	s.mu.Lock()
+	s.mesh.drop(s.config.Peer, why)
+	for range copiesOfLastWords {
 		s.write()
 	}
 	s.mu.Unlock()
 	s.outgoing.flush(s.config.Send)
-	s.fail(ErrLeft)
+	s.endings, s.events = s.endings+1, s.events[:0]
 }

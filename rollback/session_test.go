@@ -61,7 +61,7 @@ func TestDelayChangesInPlay(t *testing.T) {
 		}
 	}
 	wantError(t, x.session.SetDelay(17), "between -1 and 16")
-	if got := autoDelay(2, 500*ms, time.Second/60, 8); got != 9 {
+	if got := autoDelay(2, 500*ms, time.Second/60, time.Second/60, 8); got != 9 {
 		t.Errorf("a long way got a delay of %d", got)
 	}
 }
@@ -84,7 +84,7 @@ func TestTheGameHearsOfTroubleAndStatsShowIt(t *testing.T) {
 	m.members[2].session.Leave()
 	m.Run(300 * ms)
 	end := int64(m.members[2].firstRuns)
-	if got, want := fmt.Sprint(x.events), fmt.Sprintf("[{{} started 0 0} {{} interrupted 2 0} {{} resumed 2 0} {{} left 2 %d}]", end); got != want {
+	if got, want := fmt.Sprint(x.events), fmt.Sprintf("[{{} started 0 0 0} {{} interrupted 2 0 0} {{} resumed 2 0 0} {{} left 2 %d 0}]", end); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if left := m.members[2]; !errors.Is(left.err, ErrLeft) || left.loop.NextTick() < end+15 || len(left.events) > 1 || EventKind(9).String() != "EventKind(9)" {
@@ -112,7 +112,7 @@ func TestAPeerThatWasDroppedBeforeItHadMetIsToldSo(t *testing.T) {
 		m.members[0].links[1].Outage(40 * ms)
 		m.Run(cut)
 		m.members[0].cutOff(m, 6*time.Second)
-		if m.Run(13 * time.Second); len(m.members[0].rows) == 0 || len(m.members[1].rows) == 0 {
+		if m.Run(13 * time.Second); slices.ContainsFunc(m.members, func(x *member) bool { return len(x.rows) == 0 && !errors.Is(x.err, ErrDropped) }) {
 			t.Errorf("cut off at %v, they heard %v and %v", cut, m.members[0].events, m.members[1].events)
 		}
 	}
@@ -125,15 +125,6 @@ func TestALargeStateReachesASpectatorThroughHeavyLoss(t *testing.T) {
 	x := m.watch(0)
 	if m.Run(10 * time.Second); len(x.hashes) == 0 || x.err != nil {
 		t.Errorf("it has not joined: %v", x.err)
-	}
-}
-
-func TestAPeerThatWasDroppedIsToldSo(t *testing.T) {
-	m := (&match{link: plainLink}).start()
-	m.Run(time.Second)
-	m.members[1].machine.Stall(6 * time.Second)
-	if m.Run(7 * time.Second); len(m.members[1].heard(Left)) != 1 || m.members[1].err != nil {
-		t.Errorf("it heard %v, %v", m.members[1].events, m.members[1].err)
 	}
 }
 
@@ -212,7 +203,7 @@ func TestADesyncNamesItsFirstTickAndBringsBothStates(t *testing.T) {
 func TestADesyncIsReportedWithoutAStateThatIsTooLarge(t *testing.T) {
 	m := (&match{link: plainLink}).with(func(peer int, _ *config, x *member) { x.ballast, x.faultAt = make([]byte, mostStateBytes), int64(peer) })
 	m.Run(time.Second)
-	if desync, ok := errors.AsType[*DesyncError[state]](m.members[0].err); !ok || desync.Theirs != nil || !strings.Contains(desync.Error(), "tick 1 came out differently here and at peer 1") {
+	if desync, ok := errors.AsType[*DesyncError[state]](m.members[0].err); !ok || desync.Theirs != nil || !strings.Contains(desync.Error(), "tick 1 came out differently here and at peer 1: hash: ") {
 		t.Errorf("got %v", m.members[0].err)
 	}
 }
@@ -242,14 +233,11 @@ func TestSpectatorsJoinAtAnyTimeAndWatchSmoothly(t *testing.T) {
 
 func TestASpectatorsTroubleIsItsOwn(t *testing.T) {
 	for want, trouble := range map[string]func(*config, *member){
-		"game version":          func(c *config, _ *member) { c.Version = "2" },
-		"came out differently":  func(_ *config, x *member) { x.faultAt = 1300 },
-		"cannot send its state": nil,
+		"game version":         func(c *config, _ *member) { c.Version = "2" },
+		"came out differently": func(_ *config, x *member) { x.faultAt = 1300 },
 	} {
 		m := (&match{link: plainLink, config: config{Spectators: 1}}).with(func(number int, c *config, x *member) {
-			if trouble == nil {
-				x.ballast = make([]byte, mostStateBytes)
-			} else if number == 2 {
+			if number == 2 {
 				trouble(c, x)
 			}
 		})
@@ -336,9 +324,13 @@ func FuzzReceive(f *testing.F) {
 		return m
 	}
 	seeds := newMatch().members[1].session
-	f.Add(seeds.mesh.write(nil, 0, seeds.stamp(0))[headBytes:])
-	f.Add(seeds.mesh.peers[0].greeting(nil)[headBytes:])
-	f.Add((&packet{gone: 4, sumsFrom: 3, sums: make([]byte, 8), got: progress{3, []byte{1}}, part: part{true, 3, 2, 0, []byte{1, 0}}}).appendTo(nil, 3))
+	f.Add(seeds.me.greeting(nil, 1, toFollow)[headBytes:])
+	for _, p := range []packet{
+		{roster: roster{2: {changes: 1}}, sumsFrom: 3, sums: make([]byte, 8), receipt: receipt{3, 0, []byte{1}}, health: health{lost: 4}},
+		{roster: roster{2: {2, quit, 5, 9, 7}}}, {role: followingInput}, {role: streaming, part: part{1, 0, newUpload([]byte{stateHead, 0}).head}},
+	} {
+		f.Add(p.appendTo(nil, 3))
+	}
 	f.Add(append((&packet{}).appendTo(nil, 3), 1, 0, 1, 8, 8, 0xff, 7))
 	f.Fuzz(func(t *testing.T, body []byte) {
 		m := newMatch()
@@ -347,8 +339,7 @@ func FuzzReceive(f *testing.F) {
 		host.Receive(1, m.members[1].session.mesh.peers[0].seal(packet()))
 		host.Receive(3, watcher.link.seal(packet()))
 		watcher.Receive(host.seats[0].seal(packet()))
-		stranger := newLink(watcher.link.terms, 0, 1)
-		stranger.open(sealed(append([]byte{greetingKind, 0, 0, 0, 0}, body...), greetingSeed))
+		host.Receive(2, sealed(append([]byte{greetingKind, 0, 0, 0, 0}, body...), greetingSeed))
 		if m.Run(300 * ms); m.members[0].largest > MaxPacket {
 			t.Errorf("it sent %d bytes", m.members[0].largest)
 		}
@@ -362,6 +353,7 @@ func TestMisuseIsAnError(t *testing.T) {
 		"Send are needed": {}, "Players must": {Players: 9, Send: send}, "Window must": {Window: 33, Send: send}, "Delay must": {Delay: -2, Send: send},
 		"Peer must": {Peer: 2, Send: send}, "Timeout must": {Timeout: -1, Send: send}, "Spectators must": {Spectators: -1, Send: send},
 		"not [0 2]": {Owners: []int{0, 2}, Send: send}, "not [-1 1]": {Owners: []int{-1, 1}, Send: send}, "each of 3": {Players: 3, Owners: []int{0, 1}, Send: send},
+		"Wait must": {Wait: -1, Send: send}, "Absent must": {Absent: []int{0, 1}, Send: send},
 		"length of Version": {Version: strings.Repeat("x", 101), Send: send},
 	} {
 		_, err := New(loop, new(game), c)
@@ -502,8 +494,7 @@ func TestSealedPacketsThatMakeNoSenseAreRefused(t *testing.T) {
 			t.Errorf("a packet %s was taken", name)
 		}
 	}
-	stranger := newLink(watcher.link.terms, 0, 1)
-	if _, ok := stranger.open(sealed([]byte{greetingKind, 0, 0, 0, 0, 1}, greetingSeed)); ok || watcher.Receive(host.seats[0].seal(append(begin(nil), 0))) {
+	if _, ok := host.me.read(sealed([]byte{greetingKind, 0, 0, 0, 0, 1}, greetingSeed)); ok || watcher.Receive(host.seats[0].seal(append(begin(nil), 0))) {
 		t.Error("a greeting, or a host's packet, was taken cut short")
 	}
 }

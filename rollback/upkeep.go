@@ -1,40 +1,63 @@
 package rollback
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
-	"github.com/gameloop-go/gameloop/rollback/internal/peerclock"
 )
 
 // This file has what a Session does in each frame beside running the game, all under its lock.
 
-// longestQuiet keeps a match with a low tick rate from looking interrupted.
-const longestQuiet = 100 * time.Millisecond
+// ErrDropped is what Update returns, with more words, when the match goes on without this machine and
+// [Config].Rejoin is not set.
+var ErrDropped = errors.New("rollback: the others play on without this machine")
 
-func (s *Session[I, S]) watchPeers(passed time.Duration) {
-	m, ready := &s.mesh, true
-	if m.gone.has(m.me) {
-		return
-	}
-	for i := range m.peers {
-		if !m.present(i) {
-			continue
+// A mismatch is reported after so long, in which the others hear of it too.
+const mismatchLingers = 500 * time.Millisecond
+
+// upkeep reports whether this machine has been dropped, and should try to come back.
+func (s *Session[I, S]) upkeep(frame gameloop.Frame) (isDropped bool) {
+	m, passed := &s.mesh, frame.RealDelta
+	s.watchLinks(passed)
+	if s.joiner != nil && !s.joiner.admitted {
+		s.joiner.silence += min(passed, longestFrame)
+	} else {
+		isDropped = m.weighDisowning(passed)
+		if !isDropped {
+			m.dropLost(s.config.Timeout)
+			s.start()
+			s.keepDoors()
 		}
-		if news, changed := m.peers[i].wait(passed); changed {
-			s.events = append(s.events, Event{Kind: news, Peer: i})
-		}
-		ready = ready && m.peers[i].ready()
 	}
-	m.dropSilent(s.config.Timeout)
-	if ready && !s.started && s.err == nil {
-		s.started, s.events = true, append(s.events, Event{Kind: Started, Peer: m.me})
-		s.stopAt = never
+	s.noteNews(passed)
+	s.keepStats(frame)
+	err := cmp.Or(s.refusal(), s.inquire(passed))
+	if isDropped && !s.config.Rejoin {
+		isDropped, err = false, fmt.Errorf("%w, which they had not heard for too long", ErrDropped)
+	}
+	for i := 0; i < copiesOfLastWords && err != nil; i++ {
+		s.write()
 	}
 	s.moveHold()
-	for i := range m.peers {
-		if m.left.has(i) && !s.told.has(i) {
-			s.told, s.events = s.told|1<<i, append(s.events, Event{Kind: Left, Peer: i, Tick: m.endOf(i)})
+	s.fail(err)
+	return isDropped && err == nil
+}
+
+func (s *Session[I, S]) watchLinks(passed time.Duration) {
+	m := &s.mesh
+	for i := range (m.everyone() &^ only(m.me)).all() {
+		p := &m.peers[i]
+		p.door.wait(passed, s.config.Timeout)
+		if p.refused += min(passed, longestFrame); p.refusal != noPlace {
+			p.refused = 0
+		}
+		if m.gone.has(i) {
+			p.away += passed
+		} else if news, changed := p.wait(passed); changed {
+			s.note(Event{Kind: news, Peer: i})
 		}
 	}
 	for i := range s.seats {
@@ -42,124 +65,90 @@ func (s *Session[I, S]) watchPeers(passed time.Duration) {
 	}
 }
 
+func (s *Session[I, S]) start() {
+	if s.started || s.joiner != nil {
+		return
+	}
+	for i := range s.mesh.others().all() {
+		if !s.mesh.peers[i].ready() {
+			return
+		}
+	}
+	s.started, s.stopAt = true, never
+	s.note(Event{Kind: Started, Peer: s.config.Peer})
+}
+
+// refusal returns why this machine cannot play with the others.
+func (s *Session[I, S]) refusal() error {
+	for i := range s.mesh.others().all() {
+		p := &s.mesh.peers[i]
+		if s.failure == nil {
+			s.failure, s.failedAt = p.failure(), s.loop.Now()
+		}
+		// One that has only just left its last match may yet come to the next.
+		if p.refused >= s.config.Timeout {
+			return fmt.Errorf("%w: peer %d is in a match that is under way, and Config.Rejoin is not set", ErrDropped, i)
+		}
+	}
+	if j := s.joiner; j != nil && !j.admitted && j.host != nil && j.silence/3 >= s.config.Timeout {
+		return ErrHostLeft
+	}
+	if s.loop.Now()-s.failedAt < mismatchLingers {
+		return nil
+	}
+	return s.failure
+}
+
+// awaited returns the peers that are gone, and that the game is held for.
+func (s *Session[I, S]) awaited() (peers set) {
+	m := &s.mesh
+	for i := range (m.gone &^ only(m.me)).all() {
+		if m.roster[i].parting == timedOut && m.peers[i].away < s.config.Wait {
+			peers |= only(i)
+		}
+	}
+	return peers
+}
+
+// holdFor returns the first tick that may not run before some peers' input has come.
+func (s *Session[I, S]) holdFor(peers set) int64 {
+	return min(s.mesh.knownOf(peers), never-widestWindow) + int64(s.config.Window)
+}
+
+// moveHold holds the loop at the end of the window, and before it would lose a state that OnConfirm has yet to see.
+func (s *Session[I, S]) moveHold() {
+	m := &s.mesh
+	for peer := range (m.everyone() &^ only(m.me)).all() {
+		s.clock.SetAbsent(peer, m.left.has(peer))
+	}
+	hold := min(s.holdFor(^only(m.me)), s.stopAt, s.final+int64(len(s.history.saves))-2)
+	if s.awaited()&m.left != 0 {
+		hold = min(hold, m.lastChange())
+	}
+	if hold != s.hold {
+		s.hold = hold
+		s.party.HoldBefore(hold)
+	}
+}
+
 func (s *Session[I, S]) keepStats(frame gameloop.Frame) {
 	stats, step := &s.stats, s.history.rate.Period()
 	stats.RTT, stats.Spectators = 0, 0
-	for peer := range s.mesh.peers {
-		if s.mesh.present(peer) {
-			stats.RTT = max(stats.RTT, s.clock.RoundTrip(peer))
-		}
+	for peer := range s.mesh.others().all() {
+		stats.RTT = max(stats.RTT, s.clock.RoundTrip(peer))
 	}
 	for i := range s.seats {
 		if s.seats[i].ready() {
 			stats.Spectators++
 		}
 	}
-	if frame.Held && s.history.next > 0 {
-		s.held += frame.RealDelta
+	if s.isHeld = frame.Held; s.isHeld && s.started && s.history.next > 0 {
+		s.held, s.local.starved = s.held+frame.RealDelta, true
 	}
-	stats.Delay, stats.Predicted = s.local.delay(&s.mesh.inputs, s.history.next), int(s.history.next-s.mesh.ledger.confirmed)
+	stats.Delay, stats.Predicted = max(s.local.delay(&s.inputs, s.history.next), 0), int(s.history.next-s.ledger.confirmed)
 	stats.HeldTicks = int64(s.held / step)
 	s.tally.pass(frame.RealDelta, stats)
-	if s.auto && stats.RTT > 0 {
-		s.local.wanted = autoDelay(s.local.wanted, stats.RTT, step, s.config.Window)
+	if s.frames.Add(frame.RealDelta); s.auto && stats.RTT > 0 {
+		s.local.wanted = autoDelay(s.local.wanted, stats.RTT, s.frames.Cost(0), step, s.config.Window)
 	}
-}
-
-func (s *Session[I, S]) mismatch() error {
-	for i := range s.mesh.peers {
-		if err := s.mesh.peers[i].failure(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// inquire holds the game at a desync, and returns the error once the peers have traded what they know.
-func (s *Session[I, S]) inquire(passed time.Duration) error {
-	if s.err != nil {
-		return s.err
-	}
-	var first *inquiry
-	peer, over := 0, true
-	for i := range s.mesh.peers {
-		q := &s.mesh.peers[i].inquiry
-		if !q.open() {
-			continue
-		}
-		s.stopAt = s.history.next
-		s.moveHold()
-		if q.stalled += min(passed, longestFrame); q.found() && q.ours.data == nil {
-			q.ours = newUpload(q.differs, s.history.stateBefore(q.differs))
-		}
-		if over = over && q.over(); first == nil || q.differs < first.differs {
-			first, peer = q, i
-		}
-	}
-	if first == nil || !over {
-		return nil
-	}
-	desync := &DesyncError[S]{Tick: first.differs - 1, Peer: peer, Ours: s.history.stateBefore(first.differs)}
-	if first.theirs.whole() {
-		desync.Theirs, _ = decodeState[S](first.theirs.data) // Without it, the error is still worth having.
-	}
-	return desync
-}
-
-// write puts a packet for everyone in the outbox.
-func (s *Session[I, S]) write() {
-	m, out, before := &s.mesh, &s.outgoing, len(s.outgoing.data)
-	for to := range m.peers {
-		p := &m.peers[to]
-		if !m.present(to) && !p.asking {
-			continue
-		}
-		if !p.playing {
-			out.add(to, p.greeting(out.scratch))
-		}
-		if p.ready() {
-			out.add(to, m.write(out.scratch, to, s.stamp(to)))
-			out.addParts(to, &p.link, &p.inquiry.ours, s.config.Players)
-		}
-	}
-	for i := range s.seats {
-		s.writeToSeat(len(m.peers)+i, &s.seats[i])
-	}
-	s.sentAt, s.tally.bytes = s.loop.Now(), s.tally.bytes+len(out.data)-before
-}
-
-func (s *Session[I, S]) stamp(to int) peerclock.Stamp {
-	if s.mesh.gone.has(s.mesh.me) {
-		return peerclock.Stamp{} // The loop may be in another match by now.
-	}
-	return s.clock.Stamp(to)
-}
-
-// An outbox keeps packets until the lock is let go, as Send may call another session's Receive.
-type outbox struct {
-	data, scratch []byte
-	packets       []addressed
-}
-
-type addressed struct{ to, end int }
-
-func (o *outbox) add(to int, packet []byte) {
-	o.data, o.scratch = append(o.data, packet...), packet
-	o.packets = append(o.packets, addressed{to, len(o.data)})
-}
-
-func (o *outbox) addParts(to int, l *link, u *upload, players int) {
-	for range min(partsAtATime, u.missing()) {
-		p := packet{part: u.nextPart()}
-		o.add(to, l.seal(p.appendTo(begin(o.scratch), players)))
-	}
-}
-
-func (o *outbox) flush(send func(to int, packet []byte)) {
-	start := 0
-	for _, p := range o.packets {
-		send(p.to, o.data[start:p.end:p.end])
-		start = p.end
-	}
-	o.data, o.packets = o.data[:0], o.packets[:0]
 }

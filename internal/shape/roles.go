@@ -51,7 +51,7 @@ var notState = map[string][]string{
 	library + "/ebitenloop":     {"Wrapper", "Overlay", "Driver"},
 	library + "/internal/graph": {"World", "Save"},
 	library + "/looptest":       {"Clock", "Display", "Network", "Machine", "Link"},
-	library + "/netcode":        {"Client", "Remote", "Playout", "Predictor", "Snapshots"},
+	library + "/netcode":        {"Client", "Cues", "Easer", "Remote", "Playout", "Predictor", "Snapshots"},
 	library + "/record":         {"Recorder"},
 	library + "/replay":         {"Recorder", "Player", "Scrubber"},
 	library + "/rollback":       {"Session", "Spectator"},

@@ -25,6 +25,10 @@ const (
 	levelling = time.Second
 	mostSlew  = 0.05
 
+	// The round trip is timed this often, and an answer that takes longer than the clock of a Ping can count is left out.
+	pingEvery   = 100 * time.Millisecond
+	longestTrip = 10 * time.Second
+
 	// No peer slows the others to less than this.
 	slowestPeer = 0.1
 )
@@ -35,6 +39,17 @@ type Stamp struct {
 	Advantage time.Duration // its game time when the receiver's stamps come, less the Time in them
 	Capacity  float64       // the speed that the sender can keep, or zero for any
 	Heard     bool          // there has been such a stamp
+	Ping      Ping          // or zero
+}
+
+// A Ping times the round trip in real time, which goes on in a hold. Its times are milliseconds, and wrap.
+type Ping struct {
+	Sent uint16 // on the sender's clock; never zero
+	Echo uint16 // the receiver's last Sent, plus the time that the sender has had it; or zero
+}
+
+func milliseconds(d time.Duration) uint16 {
+	return uint16(d.Round(time.Millisecond) / time.Millisecond)
 }
 
 // A Clock slews a loop toward its peers. It is for one goroutine at a time.
@@ -49,7 +64,9 @@ type Clock struct {
 type peer struct {
 	absent     bool
 	heardAt    time.Duration
-	lastTime   time.Duration   // of its last stamp
+	nextPing   time.Duration
+	pinged     uint16 // its last Sent
+	pingedAt   time.Duration
 	advantages estimate.Window // as in a Stamp: our lead, plus the way here
 	leads      estimate.Window
 	trips      estimate.Window
@@ -61,7 +78,7 @@ func New(loop *gameloop.Loop, party *gameloop.Party, peers, me int) *Clock {
 	c := &Clock{loop: loop, party: party, capacity: new(capacity), peers: make([]peer, peers)}
 	for i := range c.peers {
 		c.peers[i] = peer{
-			absent: i == me, trips: estimate.NewWindow(tripSamples, tripMemory),
+			absent: i == me, nextPing: math.MinInt64, trips: estimate.NewWindow(tripSamples, tripMemory),
 			advantages: estimate.NewWindow(leadSamples, leadMemory), leads: estimate.NewWindow(leadSamples, leadMemory),
 		}
 	}
@@ -91,26 +108,32 @@ func (c *Clock) gameTime(at time.Duration) time.Duration {
 
 // Stamp returns what to send to a peer. Send in every frame, held or not.
 func (c *Clock) Stamp(to int) Stamp {
-	advantages := &c.peers[to].advantages
-	return Stamp{
-		Time: c.gameTime(c.loop.Now()), Advantage: advantages.Quantile(0.5), Heard: advantages.Len() > 0,
-		Capacity: c.capacity.speed(),
+	now, p := c.loop.Now(), &c.peers[to]
+	stamp := Stamp{Time: c.gameTime(now), Advantage: p.advantages.Quantile(0.5), Heard: p.advantages.Len() > 0, Capacity: c.capacity.speed()}
+	if now >= p.nextPing {
+		p.nextPing, stamp.Ping.Sent = now+pingEvery, max(milliseconds(now), 1)
+		if p.pinged != 0 && now-p.pingedAt < longestTrip {
+			stamp.Ping.Echo = p.pinged + milliseconds(now-p.pingedAt)
+		}
 	}
+	return stamp
 }
 
 // Receive takes a peer's stamp, and steers the loop.
 func (c *Clock) Receive(from int, stamp Stamp) {
 	now, p := c.loop.Now(), &c.peers[from]
-	moving := stamp.Time != p.lastTime
-	p.heardAt, p.lastTime = now, stamp.Time
+	p.heardAt = now
 	p.capacities = [2]float64{p.capacities[1], stamp.Capacity}
 	p.advantages.Add(now, c.gameTime(now)-stamp.Time)
 	if stamp.Heard {
 		// Both advantages hold half a round trip, and the lead with opposite signs.
 		p.leads.Add(now, (p.advantages.Quantile(0.5)-stamp.Advantage)/2)
 	}
-	if stamp.Heard && moving { // Game time that stands still measures no trip.
-		p.trips.Add(now, max(p.advantages.Last()+stamp.Advantage, 0))
+	if stamp.Ping.Sent != 0 {
+		p.pinged, p.pingedAt = stamp.Ping.Sent, now
+	}
+	if trip := time.Duration(int16(milliseconds(now)-stamp.Ping.Echo)) * time.Millisecond; stamp.Ping.Echo != 0 && trip < longestTrip {
+		p.trips.Add(now, max(trip, 0))
 	}
 	c.steer(now)
 }
