@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -19,31 +20,44 @@ func freeUDP(t *testing.T) (addresses [2]string) {
 	return addresses
 }
 
-func TestRollbackPlayersAgree(t *testing.T) {
+func TestRollbackPlayersAgreeAfterOneIsKilled(t *testing.T) {
 	d, program := newDesktop(t), build(t, "rollback")
 	addresses := freeUDP(t)
-	var players [2]*window
-	for i, key := range []string{"Up", "Down"} {
-		players[i] = d.open(fmt.Sprint("rollback: player ", i), program, "-player", fmt.Sprint(i), "-listen", addresses[i], "-peer", addresses[1-i], "-delay", "40ms", "-loss", "0.1")
-		players[i].shows("rollback-"+key, green)
+	launch := func(i int) *window {
+		w := d.open(fmt.Sprint("rollback: player ", i), program,
+			"-player", fmt.Sprint(i), "-listen", addresses[i], "-peer", addresses[1-i], "-delay", "40ms", "-loss", "0.1", "-points", "5")
+		w.shows(fmt.Sprint("rollback-", i), green)
+		return w
 	}
-	for i, paddles := range []string{"[20 120]", "[20 220]"} {
-		key := []string{"Up", "Down"}[i]
-		players[i].do("windowactivate", "--sync")
-		d.run("xdotool", "keydown", key)
-		eventually(t, func() error {
-			return unless(strings.Contains(players[1-i].out.String(), paddles), "the other has not seen %s", paddles)
-		})
-		d.run("xdotool", "keyup", key)
+	prints := func(out *transcript, text string) {
+		t.Helper()
+		eventually(t, func() error { return unless(strings.Contains(out.String(), text), "it has not printed %q", text) })
 	}
-	players[1].shows("rollback", blue)
-	var settled [2]string
+	players := [2]*window{launch(0), launch(1)}
+	players[1].do("windowactivate", "--sync")
+	d.run("xdotool", "keydown", "Up")
+	prints(&players[0].out, "tick 120:")
+	d.run("xdotool", "keyup", "Up")
+
+	must(t, players[1].Process.Kill())
+	prints(&players[0].errs, "player 1: interrupted")
+	players[0].shows("rollback-waiting", blue)
+	players[1] = launch(1)
+	prints(&players[0].errs, "player 1: joined")
+
+	var results [2]string
 	for i, w := range players {
+		prints(&w.out, " won at tick ")
+		results[i] = regexp.MustCompile(`tick \d+: .*\n.* won .*`).FindString(w.out.String())
+	}
+	if results[0] != results[1] || results[0] == "" {
+		t.Errorf("they disagree:\n%s\n%s", results[0], results[1])
+	}
+	for _, w := range players {
 		w.do("windowactivate", "--sync")
-		w.press("Escape")
-		settled[i] = w.finish()
+		w.press("r")
 	}
-	if !strings.HasPrefix(settled[0], settled[1]) && !strings.HasPrefix(settled[1], settled[0]) {
-		t.Errorf("they disagree:\n%s\n%s", settled[0], settled[1])
-	}
+	eventually(t, func() error {
+		return unless(strings.Count(players[0].out.String(), "tick 120:") == 2, "there was no rematch")
+	})
 }

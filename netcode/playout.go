@@ -112,8 +112,11 @@ func (p *Playout) measure(now, gap time.Duration) {
 	b := &p.bunch
 	if float64(now-b.cameAt) >= bunchedWithin*float64(gap) && b.covers > 0 {
 		// The snapshot before had to last through the bunch, and through any that were lost.
-		p.bunchGaps.Add(now, b.covers)
-		p.delays.add(now, b.cameAt-p.taken, max(b.covers-p.bunchGaps.Quantile(0.5), 0))
+		// A long bunch of many says that this machine was away, and nothing of the link.
+		if b.covers <= max(2*skipBeyond, 2*p.gaps.Quantile(0.5)) {
+			p.bunchGaps.Add(now, b.covers)
+			p.delays.add(now, b.cameAt-p.taken, max(b.covers-p.bunchGaps.Quantile(0.5), 0))
+		}
 		b.covers, b.skipped = 0, false
 	}
 	p.gaps.Add(now, gap)

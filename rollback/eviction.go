@@ -95,7 +95,7 @@ func (m *mesh[I]) weighDisowning(passed time.Duration) (isDropped bool) {
 		}
 		theirs, ours := m.everyone()&^p.without, only(m.me)
 		for j := range (m.others() & p.without).all() {
-			if !m.peers[j].interrupted {
+			if m.gone.has(i) || !m.peers[j].interrupted { // A side that has dropped the other has been settled.
 				ours |= only(j)
 			}
 		}

@@ -110,6 +110,9 @@ func (s *Session[I, S]) Update(frame gameloop.Frame) error {
 	}
 	s.mu.Lock()
 	isDropped := s.err == nil && s.upkeep(frame)
+	if s.err != nil && !s.isStreaming() && s.failure == nil {
+		s.mesh.drop(s.config.Peer, quit) // The others would not learn of this error, and would wait for ever.
+	}
 	// Ticks send as they run. This is for when none does.
 	if s.loop.Now()-s.sentAt >= min(s.history.rate.Period()*5/4, longestQuiet) || s.err != nil || s.isStreaming() {
 		s.write()

@@ -50,7 +50,7 @@ func Unchecked[T any](fields ...string) Option {
 
 // Custom supplies the saving of a type that cannot be walked, such as a handle to C memory. Save copies a T into
 // a zero S or an older save, and restore copies it back. Neither may leave the two sharing anything that
-// changes. The checksum and [Diff] go by the S.
+// changes. The checksum and [Diff] go by the S. A state that has a T cannot leave the process.
 func Custom[T, S any](save func(from *T, into *S), restore func(into *T, from *S)) Option {
 	if save == nil || restore == nil {
 		return refuse(fmt.Errorf("the Custom for %v needs both functions", reflect.TypeFor[T]()))

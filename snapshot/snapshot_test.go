@@ -11,6 +11,7 @@ import (
 	"math/big"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -124,7 +125,7 @@ func TestWhatCannotBeSavedIsAnErrorThatNamesThePath(t *testing.T) {
 		"all[1].raw: an unsafe.Pointer":             {raw: unsafe.Pointer(new(int))},
 		"all[1].pools[]: a sync.Pool in a map":      {pools: map[int]sync.Pool{1: {}}},
 		"all[1].thing.raw: an unsafe":               {thing: holder{raw: unsafe.Pointer(new(int))}},
-		"all[1].thing[0]: with it the state passes":    {thing: new([1 << 20]byte)},
+		"all[1].thing[0]: with it the state passes": {thing: new([1 << 20]byte)},
 	} {
 		w := struct{ all []*holder }{[]*holder{nil, h}}
 		_, err := snapshot.Auto(&w, still, snapshot.Limit(1<<20))
@@ -393,4 +394,31 @@ func TestNothingAllocatesOnceTheWorldHasStoppedGrowing(t *testing.T) {
 	}
 	cycle()
 	equal(t, "allocations", testing.AllocsPerRun(20, cycle), 0)
+}
+
+func TestALoadKeepsTheSlicesMapsAndPoolsThatTheWorldBeganWith(t *testing.T) {
+	type kind uintptr
+	type world struct {
+		rows []struct {
+			hp   int
+			view *int `gameloop:"-"`
+		}
+		byName map[string]int
+		pool   sync.Pool
+		kind   kind
+	}
+	build := func() (*world, game) {
+		w := &world{byName: map[string]int{"old": 1}}
+		w.rows = slices.Grow(w.rows, 2)[:2]
+		w.rows[1].view = new(int)
+		return w, auto(w)
+	}
+	here, there := build()
+	w, g := build()
+	row, byName := &w.rows[1], w.byName
+	here.rows[1].hp, here.byName["new"], here.kind = 5, 2, 3
+	delete(here.byName, "old")
+	w.pool.Put(1)
+	equal(t, "the error", snapshot.Load(g, must(sent(there))), nil)
+	equal(t, "afterwards", fmt.Sprint(row.hp, row.view != nil, byName, w.pool.Get(), w.kind), "5 true map[new:2] <nil> 3")
 }

@@ -1,8 +1,10 @@
-// Rollback is table tennis for two, over UDP, with no server. Up and Down move, and
+// Rollback is table tennis for two, over UDP, with no server. Up and Down move, R asks for a rematch, and
 // Escape quits. Start it twice, and add -delay 60ms -loss 0.1 to try a bad network:
 //
 //	go run ./rollback -player 0
 //	go run ./rollback -player 1
+//
+// Kill one and start it again: the other waits, and the match goes on.
 package main
 
 import (
@@ -11,19 +13,18 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"image/color"
 	"log"
 	"math/rand/v2"
 	"net"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
-	"github.com/hajimehoshi/ebiten/v2/vector"
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/ebitenloop"
+	"github.com/gameloop-go/gameloop/netcode"
 	"github.com/gameloop-go/gameloop/rollback"
+	"github.com/gameloop-go/gameloop/snapshot"
 )
 
 var (
@@ -32,17 +33,25 @@ var (
 	peer   = flag.String("peer", "", "the other player's `address`; the default is the other of those")
 	delay  = flag.Duration("delay", 0, "delay each packet that we send by this")
 	loss   = flag.Float64("loss", 0, "lose this `share` of the packets that we send, from 0 to 1")
+	points = flag.Int("points", 11, "the score that wins")
 )
 
 type game struct {
-	world   world
-	session *rollback.Session[rollback.Buttons, world]
+	world   *world
+	session *rollback.Session[rollback.Buttons, snapshot.State]
+	easer   *netcode.Easer[point]
+	flashes [2]time.Duration // what is left of each paddle's
 	status  string
+	over    bool
 }
 
 func (g *game) UpdateMenu(frame gameloop.Frame, in *ebitenloop.FrameInput) error {
-	if in.Keys.Pressed(ebiten.KeyEscape) {
+	switch {
+	case in.Keys.Pressed(ebiten.KeyEscape):
 		return ebiten.Termination
+	case in.Keys.Pressed(ebiten.KeyR):
+		g.over = false
+		return g.session.Rematch()
 	}
 	return g.session.Update(frame)
 }
@@ -52,14 +61,20 @@ func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
 	return g.session.Tick(tick, buttons)
 }
 
-func (g *game) Draw(screen *ebiten.Image, _ gameloop.Frame) {
-	w, stats := &g.world, g.session.Stats()
-	for i, c := range [...]color.RGBA{{79, 214, 156, 255}, {90, 169, 255, 255}} {
-		vector.FillRect(screen, float32(paddleX-6+i*(width-2*paddleX+6)), float32(w.Paddles[i]-paddleHeight/2), 6, paddleHeight, c, false)
+// confirm ends the match only in a tick that is final, so both players see the same result.
+func (g *game) confirm(c rollback.Confirmed[rollback.Buttons, snapshot.State]) {
+	if c.Tick.Index%120 == 0 {
+		fmt.Printf("tick %d: checksum %016x\n", c.Tick.Index, c.Checksum)
 	}
-	vector.FillRect(screen, float32(w.X-2), float32(w.Y-2), 4, 4, color.White, false)
-	ebitenutil.DebugPrintAt(screen, fmt.Sprintf("%d : %d", w.Scores[0], w.Scores[1]), width/2-15, 4)
-	ebitenutil.DebugPrintAt(screen, fmt.Sprintf("%s  RTT %d ms  delay %d  rollback %.1f", g.status, stats.RTT.Milliseconds(), stats.Delay, stats.Depth), 20, height-18)
+	if w := g.world; w.winner != nil && c.Tick.Index >= w.wonAt && !g.over {
+		g.over, g.status = true, fmt.Sprintf("player %d won at tick %d", w.winner.player, w.wonAt)
+		fmt.Println(g.status)
+	}
+}
+
+func (g *game) hear(e rollback.Event) {
+	g.status = fmt.Sprintf("player %d: %v", e.Peer, e.Kind)
+	log.Print(g.status)
 }
 
 func (*game) Layout(int, int) (int, int) { return width, height }
@@ -81,16 +96,15 @@ func play() error {
 		return err
 	}
 	loop, _ := gameloop.New(gameloop.Config{}) // The defaults are valid.
-	g := &game{world: world{Paddles: [2]int32{height / 2, height / 2}, X: width / 2, Y: height / 2, DX: 2, DY: 1}, status: "waiting"}
-	g.session, err = rollback.New(loop, &g.world, rollback.Config[rollback.Buttons, world]{
-		Peer: *me, Version: "tennis 1", Delay: rollback.AutoDelay,
+	g := &game{world: newWorld(*points, netcode.NewCues[hit](loop)), easer: netcode.NewEaser[point](loop)}
+	simulation, err := snapshot.Auto(g.world, g.world.Update)
+	if err != nil {
+		return err
+	}
+	g.session, err = rollback.New(loop, simulation, rollback.Config[rollback.Buttons, snapshot.State]{
+		Peer: *me, Version: "tennis 2", Delay: rollback.AutoDelay, Wait: time.Minute,
 		Send:    func(_ int, packet []byte) { send(conn, packet) },
-		OnEvent: func(e rollback.Event) { g.status = e.Kind.String() },
-		OnConfirm: func(c rollback.Confirmed[rollback.Buttons, world]) {
-			if c.Tick.Index%120 == 0 {
-				fmt.Printf("tick %d: paddles %v, checksum %08x\n", c.Tick.Index, c.State.Paddles, c.Checksum)
-			}
-		},
+		OnEvent: g.hear, OnConfirm: g.confirm,
 	})
 	if err != nil {
 		return err

@@ -35,15 +35,13 @@ func (w *World) Anchor() {
 			a.noteOpaque(name, key, value)
 		}
 	}
+	w.summer.container = a.noteObject
 	w.walkSum()
-	w.summer.opaque = nil
+	w.summer.opaque, w.summer.container = nil, nil
 
 	for _, n := range w.summer.nodes {
-		id := identity{at: n.at, plan: n.plan}
-		if _, taken := a.objects[n.name]; taken {
-			a.objects[n.name] = identity{}
-		} else if n.pointee {
-			a.objects[n.name], a.names[id] = id, n.name
+		if n.pointee {
+			a.noteObject(n.name, identity{n.at, n.plan, 1})
 		}
 	}
 	for _, plan := range w.planner.All() {
@@ -54,6 +52,18 @@ func (w *World) Anchor() {
 		}
 	}
 	w.anchors = a
+}
+
+// noteObject gives an object the least of its names, as the order of a walk differs between processes.
+func (a *anchors) noteObject(name uint64, id identity) {
+	if known, taken := a.objects[name]; taken && known != id {
+		a.objects[name] = identity{}
+		return
+	}
+	a.objects[name] = id
+	if known, named := a.names[id]; !named || name < known {
+		a.names[id] = name
+	}
 }
 
 func (a *anchors) noteOpaque(name uint64, key opaqueKey, value reflect.Value) {

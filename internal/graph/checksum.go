@@ -41,7 +41,8 @@ type summer struct {
 	customs []custom
 	used    int // of those
 
-	opaque func(name uint64, at address, plan *shape.Plan) // if set, hears of each reference that is not followed
+	opaque    func(name uint64, at address, plan *shape.Plan) // if set, hears of each reference that is not followed
+	container func(name uint64, id identity)                  // and of each slice and map
 }
 
 // Checksum returns a hash of the world's contents.
@@ -162,6 +163,7 @@ func (w *World) hashLeaf(hash uint64, at address, plan *shape.Plan) uint64 {
 		return w.hashInterface(hash, at, plan)
 	case reflect.Map:
 		length := valueAt(plan.Type, at).Len()
+		w.noteContainer(hash, identity{*as[address](at), plan, aMap})
 		if length > 0 {
 			w.link(*as[address](at), plan, aMap)
 		}
@@ -187,7 +189,14 @@ func (w *World) noteOpaque(hash uint64, at address, plan *shape.Plan) {
 	}
 }
 
+func (w *World) noteContainer(hash uint64, id identity) {
+	if w.summer.container != nil && id.at != nil {
+		w.summer.container(mix(hash, id.plan.ID), id)
+	}
+}
+
 func (w *World) hashSlice(hash uint64, slice *sliceHeader, item *shape.Plan) uint64 {
+	w.noteContainer(hash, identity{slice.first, item, slice.cap})
 	hash = mix(hash, uint64(slice.len))
 	if len(item.Links) == 0 {
 		return w.hashItems(hash, slice.first, item, slice.len)

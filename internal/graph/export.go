@@ -9,14 +9,14 @@ import (
 )
 
 // A state that leaves the process is varints: a version; the number of blocks, and for each its type, its count
-// and whether it is an object that the world began with, by name; the number of maps, and their types; and then the
+// and whether it is an object that the world began with, by name; the number of maps, and the same of each; and then the
 // contents of each block and map. A pointer is a block, and the indexes that lead to a value inside it.
 const exportVersion = 1
 
 // deepest bounds interfaces inside interfaces, which are written by recursion.
 const deepest = 1000
 
-const include = "name it with snapshot.Include, so that both processes begin with it"
+const include = "name it with snapshot.Include, so that both processes begin with it, or send the inputs instead"
 
 type exporter struct {
 	*view
@@ -96,13 +96,13 @@ func (e *exporter) writeHeader() (maps []int32) {
 		e.region = b.region
 		e.writeType(nil, b.plan)
 		e.number(uint64(b.size / max(b.plan.Size, 1)))
-		name, anchored := e.anchors.nameOf(identity{at: b.first, plan: b.plan})
+		name, anchored := e.anchors.nameOf(b.identity())
 		switch {
 		case b.first == e.root.UnsafePointer() && b.plan == e.plan && b.size == e.plan.Size:
 			e.number(theRoot)
 		case uintptr(e.root.UnsafePointer())-uintptr(b.first) < b.size:
 			e.refuse(nil, nil, "it holds the world itself")
-		case anchored && b.size == b.plan.Size:
+		case anchored:
 			e.data = appendNumbers(e.data, anAnchor, name)
 		default:
 			e.number(aNewBlock)
@@ -116,12 +116,22 @@ func (e *exporter) writeHeader() (maps []int32) {
 	e.number(uint64(len(maps)))
 	for _, index := range maps {
 		e.region = index
-		e.writeType(nil, e.save.regions[index].plan)
+		r := &e.save.regions[index]
+		e.writeType(nil, r.plan)
+		if name, anchored := e.anchors.nameOf(identity{r.at, r.plan, aMap}); anchored {
+			e.data = appendNumbers(e.data, anAnchor, name)
+		} else {
+			e.number(aNewBlock)
+		}
 	}
 	return maps
 }
 
-// What a block is.
+func (b *block) identity() identity {
+	return identity{b.first, b.plan, int(b.size / max(b.plan.Size, 1))}
+}
+
+// What a block or a map is.
 const (
 	aNewBlock = iota
 	anAnchor
@@ -144,7 +154,7 @@ func (e *exporter) write(at address, plan *shape.Plan) {
 		e.refuse(at, plan, fmt.Sprintf("a %v has no form outside it", plan.Type))
 	case plan.Opaque():
 		e.writeOpaque(at, plan)
-	case plan.Kind == reflect.Uintptr, plan.Kind == reflect.UnsafePointer:
+	case plan.IsAddress():
 		e.refuseUnlessZero(at, plan, "it holds an address")
 	case isNumber(plan):
 		e.number(bitsAt(at, plan))
@@ -270,8 +280,8 @@ func (e *exporter) writeReference(at address, plan *shape.Plan) {
 
 // keepsIdentity reports whether a block is restored into an object that the other process already has.
 func (e *exporter) keepsIdentity(b *block) bool {
-	_, anchored := e.anchors.nameOf(identity{at: b.first, plan: b.plan})
-	return b.size == b.plan.Size && (anchored || b.first == e.root.UnsafePointer())
+	_, anchored := e.anchors.nameOf(b.identity())
+	return anchored || b.size == b.plan.Size && b.first == e.root.UnsafePointer()
 }
 
 // writePlace writes where a pointer or a slice leads: a block, an item of that, and each index inside the item.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"sync"
 
 	"github.com/gameloop-go/gameloop/internal/shape"
 )
@@ -16,8 +17,9 @@ type importer struct {
 	*World
 	reader
 	blocks []arrival
-	maps   []reflect.Value
-	room   int // bytes that may still be allocated
+	maps   []reflect.Value // that references lead to
+	drafts []reflect.Value // with their entries, as for a block
+	room   int             // bytes that may still be allocated
 	depth  int
 }
 
@@ -38,7 +40,7 @@ func (w *World) load(data []byte) (*Save, error) {
 			in.read(add(b.draft, i*b.plan.Size), b.plan)
 		}
 	}
-	for _, m := range in.maps {
+	for _, m := range in.drafts {
 		in.readEntries(m)
 	}
 	if len(in.data) > 0 {
@@ -47,15 +49,39 @@ func (w *World) load(data []byte) (*Save, error) {
 	if in.err != nil {
 		return nil, fmt.Errorf("the state from another process cannot be restored: %w", in.err)
 	}
-	s := &Save{world: w}
+	return in.saveOfDrafts(), nil
+}
+
+// saveOfDrafts returns a save that writes the drafts over the objects that the world already has.
+func (in *importer) saveOfDrafts() *Save {
+	s := &Save{world: in.World}
+	begin := func(r region, size uintptr) (image []byte) {
+		r.offset, r.parent = len(s.image), -1
+		s.regions, s.image = append(s.regions, r), append(s.image, make([]byte, (size+7)&^7)...)
+		return s.image[r.offset:][:size]
+	}
 	for _, b := range in.blocks {
-		if b.first != b.draft {
-			s.regions = append(s.regions, region{at: b.first, plan: b.plan, count: 1, offset: len(s.image), parent: -1})
-			s.image = append(s.image, make([]byte, (b.plan.Size+7)&^7)...)
-			s.copyValues(s.image[s.regions[len(s.regions)-1].offset:][:b.plan.Size], b.draft, b.plan, 1)
+		if b.first == b.draft {
+			continue
+		}
+		s.copyValues(begin(region{at: b.first, plan: b.plan, count: b.count}, uintptr(b.count)*b.plan.Size), b.draft, b.plan, b.count)
+		for _, link := range b.plan.Links {
+			for i := uintptr(0); i < uintptr(b.count) && link.Plan.Role == shape.Pool; i++ {
+				s.pools = append(s.pools, as[sync.Pool](add(b.first, i*b.plan.Size+link.Offset)))
+			}
 		}
 	}
-	return s, nil
+	for i, draft := range in.drafts {
+		if live, plan := in.maps[i].UnsafePointer(), in.planner.Of(draft.Type()); live != draft.UnsafePointer() {
+			entry := plan.Elem
+			image := begin(region{at: live, plan: plan, count: draft.Len(), kind: entries}, uintptr(draft.Len())*entry.Size)
+			for access := in.open(draft.UnsafePointer(), plan); access.next(); image = image[entry.Size:] {
+				s.copyValues(image[:entry.Size], access.entry, entry, 1)
+				s.regions[len(s.regions)-1].sum += hashBytes(0, bytesAt(access.entry, entry.Size))
+			}
+		}
+	}
+	return s
 }
 
 func (in *importer) readHeader() {
@@ -66,14 +92,14 @@ func (in *importer) readHeader() {
 			return
 		}
 		b := arrival{plan: plan, count: count, draft: reflect.MakeSlice(reflect.SliceOf(plan.Type), count, count).UnsafePointer()}
-		known := identity{at: b.draft, plan: plan}
+		known := identity{b.draft, plan, count}
 		switch in.upTo(theRoot) {
 		case anAnchor:
 			known = in.anchors.objects[in.number()]
 		case theRoot:
-			known, hasRoot = identity{at: in.root.UnsafePointer(), plan: in.plan}, true
+			known, hasRoot = identity{in.root.UnsafePointer(), in.plan, 1}, true
 		}
-		if known.plan != plan || known.at != b.draft && count != 1 {
+		if known.plan != plan || known.count != count {
 			in.fail(errOtherWorld)
 		}
 		b.first = known.at
@@ -88,7 +114,16 @@ func (in *importer) readHeader() {
 			in.fail(errMalformed)
 			return
 		}
-		in.maps = append(in.maps, reflect.MakeMap(plan.Type))
+		draft := reflect.MakeMap(plan.Type)
+		known := identity{draft.UnsafePointer(), plan, aMap}
+		if in.upTo(anAnchor) == anAnchor {
+			known = in.anchors.objects[in.number()]
+		}
+		if known.plan != plan || known.count != aMap {
+			in.fail(errOtherWorld)
+			return
+		}
+		in.maps, in.drafts = append(in.maps, valueAt(plan.Type, address(&known.at))), append(in.drafts, draft)
 	}
 }
 
@@ -130,7 +165,7 @@ func (in *importer) readEntries(m reflect.Value) {
 func (in *importer) read(at address, plan *shape.Plan) {
 	switch {
 	case in.err != nil, plan.Empty(), plan.Role != shape.State, plan.Unchecked:
-	case plan.Kind == reflect.Uintptr, plan.Kind == reflect.UnsafePointer:
+	case plan.IsAddress():
 	case plan.Opaque():
 		in.readOpaque(at, plan)
 	case isNumber(plan):

@@ -282,6 +282,8 @@ func (l *lister) keyText(at address, plan *shape.Plan, depth int) string {
 	for _, leaf := range plan.Leaves {
 		at, plan := add(at, leaf.Offset), leaf.Plan
 		switch {
+		case plan.Type == reflect.TypeFor[reflect.Type]():
+			parts = append(parts, fmt.Sprint(*as[reflect.Type](at)))
 		case plan.Role != shape.State, plan.Opaque(), plan.Kind == reflect.Slice, plan.Kind == reflect.Map:
 		case plan.Kind == reflect.Array:
 			for i := range uintptr(plan.Type.Len()) {

@@ -34,6 +34,12 @@ func (p *Plan) Whole() bool { return len(p.Runs) == 1 && p.Runs[0] == Run{0, p.S
 // Empty reports whether there is nothing to save in a value of the type.
 func (p *Plan) Empty() bool { return p.Role == LeftAlone || p.Size == 0 }
 
+// IsAddress reports whether the type holds an address, which no two processes share. A uintptr with a name of its
+// own is taken for a number, such as a kind of collision.
+func (p *Plan) IsAddress() bool {
+	return p.Kind == reflect.UnsafePointer || p.Type == reflect.TypeFor[uintptr]()
+}
+
 // Opaque reports whether the type is a reference that is saved, but never followed.
 func (p *Plan) Opaque() bool {
 	return p.Role == State &&
@@ -79,8 +85,7 @@ func (p *Plan) layScalar() {
 	case reflect.Map, reflect.Interface, reflect.UnsafePointer:
 		p.Links = []Part{{0, p}}
 	}
-	// These two hold addresses, which no two processes share.
-	if p.Kind != reflect.Uintptr && p.Kind != reflect.UnsafePointer {
+	if !p.IsAddress() {
 		p.Leaves = []Part{{0, p}}
 	}
 }

@@ -26,6 +26,9 @@ func (s scope) readCall(c *ast.CallExpr, stack []ast.Node) (descend bool) {
 	if callee != nil && qualifiedName(callee) == library+"/rollback.Session.Tick" {
 		return false // Its arguments are the local input, which is meant to differ.
 	}
+	if callee != nil && qualifiedName(callee) == "sync.Once.Do" {
+		return false // It fills a table the same way, whenever it runs.
+	}
 	s.readMapOrder(c, stack)
 	s.callAll(c, s.sourcesOf(c.Fun), "")
 	for i, argument := range s.argumentsOf(c) {
@@ -207,6 +210,9 @@ func (s scope) sourcesOfName(name *ast.Ident, receiver types.Type) []string {
 		if isAbstract(object) {
 			return []string{s.interfaceNode(object, receiver)}
 		}
+		if !s.isRead(object) {
+			return []string{s.position(name.Pos()).String()} // readName puts any hazard there.
+		}
 		return []string{funcKey(object)}
 	}
 	return nil
@@ -260,9 +266,12 @@ func (s scope) readName(name *ast.Ident, stack []ast.Node) {
 	if selector, isSelector := stack[len(stack)-1].(*ast.SelectorExpr); isSelector && selector.Sel == name {
 		whole, stack = selector, stack[:len(stack)-1]
 	}
-	s.readKnown(object, whole)
 	c, isCall := stack[len(stack)-1].(*ast.CallExpr)
-	if signature, isFunc := s.TypeOf(whole).(*types.Signature); isFunc && !(isCall && c.Fun == whole) {
+	if signature, isFunc := s.TypeOf(whole).(*types.Signature); isFunc && (!isCall || c.Fun != whole) {
 		s.store(signatureKey(signature), s.sourcesOf(whole))
+		if f, isFunc := object.(*types.Func); isFunc && !s.isRead(f) {
+			s = s.open(s.position(name.Pos()).String(), "a value of "+nameOf(f), s.function)
+		}
 	}
+	s.readKnown(object, whole)
 }

@@ -151,7 +151,7 @@ func TestFixLeavesTheCompilerNothingToFuse(t *testing.T) {
 	findings := must(run(t, game, Options{}))
 	fixed := must(Fix(findings))
 	left := must(run(t, game, Options{}))
-	if fixed != 23 || len(left) != len(findings)-fixed || slices.ContainsFunc(left, func(f Finding) bool { return f.Fixable }) {
+	if fixed != 25 || len(left) != len(findings)-fixed || slices.ContainsFunc(left, func(f Finding) bool { return f.Fixable }) {
 		t.Errorf("%d of %d were fixed, and these are left: %v", fixed, len(findings), lines(left))
 	}
 	same(t, slices.Compact(fusedByTheCompiler(t, game)), []string{"unfixable"})
@@ -164,6 +164,7 @@ func TestFixChangesNothingElse(t *testing.T) {
 	const imported = `"` + portable + `"`
 	for before, after := range map[string]string{
 		"import \"math\"\r\nvar  x=math.Sin(1)\r\n":                  "\r\n\r\nimport " + imported + "\r\nvar  x=portable.Sin(1)\r\n",
+		"import (\"os\"; \"math\")\nvar  x=math.Sin(1)":              "import (\"os\"; _ \"math\")\n\nimport " + imported + "\nvar  x=portable.Sin(1)",
 		"import (\n\"math\"\n)\nvar  x=math.Sin(1)+math.Pi":          "import (\n\"math\"\n\t" + imported + "\n)\nvar  x=portable.Sin(1)+math.Pi",
 		"import (\n\"math\"\n" + imported + "\n)\nvar x=math.Sin(1)": "import (\n" + imported + "\n)\nvar x=portable.Sin(1)",
 	} {

@@ -106,5 +106,8 @@ func removal(tokens *token.File, imports *ast.GenDecl, spec ast.Spec) edit {
 	if len(imports.Specs) == 1 && line == tokens.Line(imports.Pos()) {
 		return edit{From: tokens.Offset(imports.Pos()), To: tokens.Offset(imports.End())}
 	}
+	if line == tokens.Line(imports.Lparen) || line == tokens.Line(imports.Rparen) { // It shares its line, and maybe a semicolon.
+		return edit{tokens.Offset(spec.Pos()), tokens.Offset(spec.End()), `_ "math"`}
+	}
 	return edit{From: tokens.Offset(tokens.LineStart(line)), To: tokens.Offset(tokens.LineStart(line + 1))}
 }

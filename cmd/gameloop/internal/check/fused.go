@@ -83,12 +83,26 @@ type floatFlow struct {
 // The compiler's budget is 80, in units that are close to these.
 const mostInlinedNodes = 90
 
-func isInlined(f *ast.FuncDecl) bool {
+// callCost is the compiler's for a call that it does not inline. That of package math or math/bits is next to nothing.
+const callCost = 57
+
+func (r *reader) isCheap(f *types.Func) bool {
+	if r.isRead(f) {
+		return r.packages[f.Pkg().Path()].Inlined[funcKey(f)] != nil
+	}
+	return f.Pkg() != nil && slices.Contains([]string{"math", "math/bits", "time"}, f.Pkg().Path())
+}
+
+func (r *reader) isInlined(f *ast.FuncDecl) bool {
 	cost := 0
 	for n := range ast.Preorder(f.Body) {
-		switch n.(type) {
+		switch n := n.(type) {
 		case *ast.DeferStmt, *ast.GoStmt:
 			return false
+		case *ast.CallExpr:
+			if callee := r.calleeOf(n); callee != nil && !r.isCheap(callee) {
+				cost += callCost
+			}
 		case *ast.SelectorExpr, *ast.ParenExpr, *ast.BlockStmt, *ast.ExprStmt:
 			continue
 		}
@@ -103,7 +117,7 @@ func (r *reader) flowOf(key string) *floatFlow {
 		f := r.declarations[key]
 		r.flows[key] = nil
 		r.flows[key] = r.trace(r.Defs[f.Name].Type().(*types.Signature), f.Body, map[*types.Var]strands{})
-		if isInlined(f) {
+		if r.isInlined(f) {
 			r.Inlined[key] = r.flows[key]
 		}
 	}

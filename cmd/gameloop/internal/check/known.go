@@ -97,6 +97,8 @@ func (s scope) readKnown(object types.Object, use ast.Expr) {
 		if k := known[i]; k.names.MatchString(object.Pkg().Path() + "." + name) {
 			h := hazard{Kind: k.kind, Cause: fmt.Sprint(object.Pkg().Name(), ".", name, " ", k.cause), Cure: k.cure}
 			switch {
+			case k.cure == "" && !isSelector: // A dot import might be left unused.
+				h.Cure = "use portable." + name
 			case k.cure == "":
 				h.Cure, h.Edits = "use portable."+name, []edit{s.replace(use.Pos(), use.End(), "portable."+name)}
 			case name == "Rand.NormFloat64" && isSelector:

@@ -4,7 +4,9 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
+	"strings"
 )
 
 // A mapLoop's result does not depend on order if each round changes only what is its entry's own, or makes
@@ -34,6 +36,7 @@ func (l *mapLoop) dependsIf(condition bool) {
 
 func (l *mapLoop) judge() {
 	ast.PreorderStack(l.Body, nil, l.judgeNode)
+	l.dependsIf(l.changes && l.readsOthers())
 	for text, u := range l.updates {
 		l.dependsIf(mentions(l.Body, text) > u.mentions) // as in id++, then e.id = id
 	}
@@ -64,7 +67,7 @@ func (l *mapLoop) judgeNode(n ast.Node, stack []ast.Node) bool {
 		}
 		l.exits = append(l.exits, text)
 	case *ast.BranchStmt:
-		if n.Label != nil || n.Tok == token.BREAK && !slices.ContainsFunc(stack, takesBreak) {
+		if n.Label != nil && !l.continuesItself(n) || n.Tok == token.BREAK && !slices.ContainsFunc(stack, takesBreak) {
 			l.exits = append(l.exits, "break")
 		}
 	case *ast.SendStmt, *ast.DeferStmt:
@@ -73,6 +76,34 @@ func (l *mapLoop) judgeNode(n ast.Node, stack []ast.Node) bool {
 		return false // It does nothing until it is called.
 	}
 	return true
+}
+
+func (l *mapLoop) continuesItself(branch *ast.BranchStmt) bool {
+	labelled, isLabelled := l.stack[len(l.stack)-1].(*ast.LabeledStmt)
+	return isLabelled && branch.Tok == token.CONTINUE && labelled.Label.Name == branch.Label.Name
+}
+
+// readsOthers reports whether the loop looks at more of its map than the round's own entry.
+func (l *mapLoop) readsOthers() bool {
+	name, own := types.ExprString(l.X), 0
+	for n := range ast.Preorder(l.Body) {
+		switch n := n.(type) {
+		case *ast.IndexExpr:
+			own += mentions(n.X, name) * count(l.isKey(n.Index))
+		case *ast.CallExpr:
+			own += count(len(n.Args) == 2 && types.ExprString(n.Fun) == "delete" && types.ExprString(n.Args[0]) == name)
+		}
+	}
+	return own > 0 && mentions(l.Body, name) > own || slices.ContainsFunc(slices.Collect(maps.Keys(l.updates)), func(target string) bool {
+		return strings.HasPrefix(target, name+"[")
+	})
+}
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 func takesBreak(n ast.Node) bool {
@@ -160,6 +191,10 @@ func (l *mapLoop) judgeWrite(target ast.Expr, operator token.Token, value ast.Ex
 		l.changes = l.changes || indirect || root != nil && !l.isInside(root)
 		return
 	}
+	if item, isItem := target.(*ast.IndexExpr); isItem && l.isSortedNext(item.X, l.RangeStmt, l.stack) {
+		l.updates[types.ExprString(item.Index)] = &update{how: "+", mentions: 1} // It fills a slice that is then sorted.
+		return
+	}
 	how, reads := l.updateOf(target, operator, value, stack)
 	text := types.ExprString(target)
 	if l.updates[text] == nil {
@@ -186,7 +221,7 @@ func (l *mapLoop) updateOf(target ast.Expr, operator token.Token, value ast.Expr
 		isExtreme := slices.Contains([]string{"max", "min", "math.Max", "math.Min"}, name)
 		return when(mentions(v, text) == 1 && (isExtreme || name == "append" && l.isSortedNext(target, l.RangeStmt, l.stack)), name), 1
 	case *ast.BinaryExpr:
-		if commutes := v.Op == token.LOR || v.Op == token.LAND || v.Op == token.ADD && isWhole; commutes && types.ExprString(v.X) == text {
+		if commutes := v.Op == token.LOR || v.Op == token.LAND || v.Op == token.ADD && isWhole; commutes && firstTerm(v) == text {
 			return v.Op.String(), 1
 		}
 	}
@@ -196,6 +231,14 @@ func (l *mapLoop) updateOf(target ast.Expr, operator token.Token, value ast.Expr
 		}
 	}
 	return l.constant(value), 0
+}
+
+// firstTerm returns the start of a chain of one operator, as n in n + a + b.
+func firstTerm(e *ast.BinaryExpr) string {
+	if inner, isChain := e.X.(*ast.BinaryExpr); isChain && inner.Op == e.Op {
+		return firstTerm(inner)
+	}
+	return types.ExprString(e.X)
 }
 
 func when(condition bool, text string) string {
@@ -212,7 +255,7 @@ func (l *mapLoop) judgeCall(c *ast.CallExpr) {
 	if callee := l.calleeOf(c); callee != nil && isAbstract(callee) {
 		l.dependsIf(!l.isOwn(l.argumentsOf(c)[0]))
 	}
-	if types.ExprString(c.Fun) == "delete" {
+	if types.ExprString(c.Fun) == "delete" && len(c.Args) == 2 {
 		l.changes = true
 		l.dependsIf(!l.isKey(c.Args[1]) && types.ExprString(c.Args[0]) == types.ExprString(l.X))
 		return

@@ -65,7 +65,7 @@ func mentions(syntax ast.Node, text string) (count int) {
 }
 
 func (s scope) readMapLoop(loop *ast.RangeStmt, stack []ast.Node) {
-	m, isMap := s.TypeOf(loop.X).Underlying().(*types.Map)
+	m, isMap := coreOf(s.TypeOf(loop.X)).(*types.Map)
 	if !isMap && !s.callsOneOf(mapIterators, loop.X) || loop.Key == nil {
 		return
 	}
@@ -79,6 +79,19 @@ func (s scope) readMapLoop(loop *ast.RangeStmt, stack []ast.Node) {
 		h.Edits = []edit{s.replace(loop.X.Pos(), loop.X.Pos(), "portable.Sorted("), s.replace(loop.X.End(), loop.X.End(), ")")}
 	}
 	s.warn(loop, h)
+}
+
+// coreOf returns a type's underlying type, or for a type parameter that of its constraint's first term.
+func coreOf(t types.Type) types.Type {
+	switch t := t.Underlying().(type) {
+	case *types.Interface:
+		if t.NumEmbeddeds() > 0 {
+			return coreOf(t.EmbeddedType(0))
+		}
+	case *types.Union:
+		return coreOf(t.Term(0).Type())
+	}
+	return t.Underlying()
 }
 
 func hasKind(t types.Type, kinds types.BasicInfo) bool {

@@ -43,6 +43,7 @@ type scope struct {
 func summarize(pass *analysis.Pass, packages map[string]*summary) {
 	s := &summary{
 		Own: true, Nodes: map[string]*node{}, Stored: map[string]bool{}, Writes: map[string][]string{}, Inlined: map[string]*floatFlow{},
+		Getters: map[string]string{},
 	}
 	if pass.Module != nil {
 		s.Module, s.Own = pass.Module.Path, pass.Module.Version == ""
@@ -63,6 +64,7 @@ func summarize(pass *analysis.Pass, packages map[string]*summary) {
 	for _, declaration := range declarations {
 		if f, isFunc := declaration.(*ast.FuncDecl); isFunc && f.Body != nil {
 			r.declarations[r.keyOf(f)] = f
+			r.noteGetter(f)
 		}
 	}
 	for _, declaration := range declarations {
@@ -175,7 +177,11 @@ func (r *reader) readTypes() {
 			methods := methodSet{}
 			for _, selection := range typeutil.IntuitiveMethodSet(name.Type(), nil) {
 				f := selection.Obj().(*types.Func)
-				methods[f.Name()] = struct{ Signature, Node string }{methodOf(f).Signature, funcKey(f)}
+				key := funcKey(f)
+				if isAbstract(f) {
+					key = scope{reader: r}.interfaceNode(f, nil)
+				}
+				methods[f.Name()] = struct{ Signature, Node string }{methodOf(f).Signature, key}
 			}
 			if len(methods) > 0 {
 				r.summary.Types = append(r.summary.Types, methods)
@@ -216,6 +222,11 @@ func (r *reader) isSilenced(at Position) bool {
 }
 
 func (s scope) warn(at ast.Node, h hazard) {
+	if _, other := s.Pkg.Scope().Innermost(at.Pos()).LookupParent("portable", at.Pos()); other != nil {
+		if _, isImport := other.(*types.PkgName); !isImport {
+			h.Edits = nil
+		}
+	}
 	if h.At = s.position(at.Pos()); !s.isSilenced(h.At) {
 		s.Hazards = append(s.Hazards, h)
 	}

@@ -15,6 +15,7 @@ type summary struct {
 	Types   []methodSet           // of its named types
 	Stored  map[string]bool       // parameters that are functions and are kept for later, not called
 	Writes  map[string][]string   // for a parameter or a function: see writes.go
+	Getters map[string]string     // the package variable that a function returns
 	Inlined map[string]*floatFlow // for each function that is small enough to be inlined
 }
 

@@ -42,13 +42,19 @@ func (t *tracer) walk(syntax ast.Node) {
 			t.walkBranch(n.List, n != syntax)
 		case *ast.CaseClause:
 			t.valuesOf(n.List)
-			t.walkBranch(n.Body, true)
+			t.walkBranch(n.Body, n.List != nil)
 		case *ast.AssignStmt:
 			t.assignAll(n.Lhs, n.Tok, n.Rhs, n)
 		case *ast.ValueSpec:
-			for i := 0; i < len(n.Names) && len(n.Values) > 0; i++ {
-				t.set(n.Names[i], t.valuesOf(n.Values).at(index(i)))
+			var targets []ast.Expr
+			for _, name := range n.Names {
+				targets = append(targets, name)
 			}
+			if len(n.Values) > 0 {
+				t.assignAll(targets, token.DEFINE, n.Values, n)
+			}
+		case *ast.IfStmt:
+			t.walkIf(n)
 		case *ast.IncDecStmt:
 			t.add(t.valueOf(n.X), n, n.TokPos)
 			t.set(n.X, nil)
@@ -64,6 +70,30 @@ func (t *tracer) walk(syntax ast.Node) {
 		}
 		return false
 	})
+}
+
+// walkIf takes a branch for certain if the other one is never taken, or leaves the function.
+func (t *tracer) walkIf(n *ast.IfStmt) {
+	if n.Init != nil {
+		t.walk(n.Init)
+	}
+	t.valueOf(n.Cond)
+	otherwise, _ := n.Else.(*ast.BlockStmt)
+	t.walkBranch(n.Body.List, t.Info.Types[n.Cond].Value == nil && !leaves(otherwise))
+	if n.Else != nil {
+		t.walkBranch([]ast.Stmt{n.Else}, !leaves(n.Body))
+	}
+}
+
+func leaves(block *ast.BlockStmt) bool {
+	if block == nil || len(block.List) == 0 {
+		return false
+	}
+	switch block.List[len(block.List)-1].(type) {
+	case *ast.ReturnStmt, *ast.BranchStmt:
+		return true
+	}
+	return false
 }
 
 // walkBranch keeps what was so before statements that may be skipped.
@@ -102,6 +132,10 @@ func (t *tracer) assignAll(targets []ast.Expr, operator token.Token, values []as
 		v, _ := t.rootOf(targets[0])
 		t.literals[v] = t.traceLiteral(literal)
 		return
+	}
+	if name, isName := values[0].(*ast.Ident); isName && is[*types.Signature](t.TypeOf(name)) {
+		v, _ := t.rootOf(targets[0])
+		t.literals[v] = t.flowOfCallee(&ast.CallExpr{Fun: name})
 	}
 	all := t.valuesOf(values)
 	switch operator {
@@ -197,7 +231,7 @@ func (t *tracer) valueOf(e ast.Expr) strands {
 	case *ast.FuncLit:
 		t.traceLiteral(e)
 	case *ast.TypeAssertExpr:
-		t.valueOf(e.X)
+		return t.valueOf(e.X)
 	}
 	if inner := innerOf(e); inner != nil {
 		return t.valueOf(inner)
@@ -227,7 +261,7 @@ func (t *tracer) valueOfCall(c *ast.CallExpr) strands {
 	}
 	passed := t.valuesOf(arguments)
 	if t.Info.Types[c.Fun].IsType() {
-		if isFloat(t.TypeOf(c)) {
+		if isFloat(t.TypeOf(c)) || hasKind(t.TypeOf(c), types.IsNumeric) {
 			return nil
 		}
 		return passed.at(index(0))

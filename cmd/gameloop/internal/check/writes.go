@@ -27,11 +27,37 @@ func (r *reader) rootOf(e ast.Expr) (root *types.Var, indirect bool) {
 				continue
 			}
 			e, indirect = x.X, indirect || r.Selections[x].Indirect()
+		case *ast.CallExpr:
+			if callee := r.calleeOf(x); callee != nil && r.isRead(callee) {
+				return r.globalFrom(callee), true
+			}
+			return nil, indirect
 		default:
 			if e = innerOf(e); e == nil {
 				return nil, indirect
 			}
 			indirect = indirect || isReference(r.TypeOf(e))
+		}
+	}
+}
+
+// globalFrom returns the package variable that a function gives a reference to, or nil.
+func (r *reader) globalFrom(f *types.Func) *types.Var {
+	global, _ := f.Pkg().Scope().Lookup(r.packages[f.Pkg().Path()].Getters[funcKey(f)]).(*types.Var)
+	if name := r.packages[f.Pkg().Path()].Getters[funcKey(f)]; global == nil && name != "" { // go vet leaves out what is not exported.
+		return types.NewVar(token.NoPos, f.Pkg(), name, nil)
+	}
+	return global
+}
+
+// noteGetter notes a function that ends by returning a reference to a variable of its package.
+func (r *reader) noteGetter(f *ast.FuncDecl) {
+	if len(f.Body.List) == 0 {
+		return
+	}
+	if last, returns := f.Body.List[len(f.Body.List)-1].(*ast.ReturnStmt); returns && len(last.Results) == 1 && isReference(r.TypeOf(last.Results[0])) {
+		if root, _ := r.rootOf(last.Results[0]); isGlobal(root) && root.Pkg() == r.Pkg {
+			r.Getters[r.keyOf(f)] = root.Name()
 		}
 	}
 }
@@ -47,7 +73,9 @@ func isReference(t types.Type) bool {
 	return false
 }
 
-func isGlobal(v *types.Var) bool { return v != nil && v.Pkg() != nil && v.Parent() == v.Pkg().Scope() }
+func isGlobal(v *types.Var) bool {
+	return v != nil && v.Pkg() != nil && (v.Parent() == v.Pkg().Scope() || v.Type() == nil)
+}
 
 // noteAlias remembers that a new local variable refers to a part of something else.
 func (r *reader) noteAlias(target, value ast.Expr) {

@@ -57,4 +57,5 @@ func (b *body) fine(dt float64, n int) {
 	}
 	b.height += metres(area)
 	b.Y += b.trail[1]
+	b.X = float64(int(b.X*dt) + 1)
 }

@@ -79,6 +79,8 @@ func (w *world) Update(tick gameloop.Tick) {
 	w.count = dice.IntN(6)                    // want global
 	w.X = w.random.NormFloat64()              // want math
 	_ = spare.alive()
+	_ = now()
+	theSpare().hp++ // want global
 	alias := &spare
 	alias.heal() // want global
 	go w.note(1) // want concurrency
@@ -113,3 +115,7 @@ func main() {
 	}
 	w.count += int(frame.Delta)
 }
+
+var now = time.Now // want clock
+
+func theSpare() *unit { return &spare }

@@ -46,6 +46,12 @@ func (w *world) ordered() *unit {
 			w.count, w.best = u.hp, id
 		}
 	}
+	for id := range w.seen { // want map-order
+		if len(w.seen) > 3 {
+			delete(w.seen, id)
+		}
+	}
+	w.log = keysOf(w.seen)
 	for _, u := range w.units { // want map-order
 		if u.alive() {
 			return u
@@ -73,6 +79,15 @@ func (w *world) orderless() bool {
 		}
 	}
 	sort.Ints(ids)
+	i := 0
+next:
+	for id := range w.seen {
+		ids[i] = id
+		i++
+		w.count = w.count + id + 1
+		continue next
+	}
+	sort.Ints(ids)
 	keys := slices.Collect(maps.Keys(w.units))
 	slices.Sort(keys)
 	w.log = slices.Concat(ids, keys, slices.Sorted(maps.Keys(w.seen)))
@@ -82,4 +97,11 @@ func (w *world) orderless() bool {
 		}
 	}
 	return false
+}
+
+func keysOf[M ~map[int]bool](m M) (keys []int) {
+	for key := range m { // want map-order
+		keys = append(keys, key)
+	}
+	return keys
 }
