@@ -78,6 +78,8 @@ func (s *state) timing(now, length, tickTime time.Duration) Timing {
 // noteFinished keeps the timing of the frame that a beat ends, but for the game time that it became.
 func (s *state) noteFinished(beat *pace.Beat, orders *gametime.Orders) {
 	t := s.timing(beat.Now, beat.Elapsed, s.tickTime)
+	// A player sees pictures, not the starts of frames. So the delay of low latency counts to the frame that it put off.
+	t.RealDelta, t.WaitTime = t.RealDelta-min(beat.DelayGrew, t.WaitTime), t.WaitTime-min(beat.DelayGrew, t.WaitTime)
 	t.Planned = max(beat.Planned, orders.Planned)
 	t.Paused, t.Background = s.inForce.Paused || orders.Resumed, s.background.inLastFrame
 	if !t.Background {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop/internal/exact"
+	"github.com/gameloop-go/gameloop/internal/latency"
 	"github.com/gameloop-go/gameloop/internal/meter"
 	"github.com/gameloop-go/gameloop/internal/pace"
 )
@@ -44,6 +45,9 @@ type Stats struct {
 	Delay  time.Duration
 	Missed int64
 
+	// NoDelay says in words why low latency is on and yet does not put off the next frame. Otherwise it is empty.
+	NoDelay string
+
 	// DisplaySpeed is 1, or under [Config].DisplayLock the game time that
 	// passes in a second of real time. Package audiosync allows for it.
 	DisplaySpeed float64
@@ -66,12 +70,26 @@ func (l *Loop) Stats() Stats {
 	display, speed := s.display()
 	stats.RefreshRate, stats.Locked, stats.DisplaySpeed = display.Rate, display.Locked, speed
 	stats.Delay, stats.Missed = display.Delay, display.Missed
+	stats.NoDelay = string(s.doubt(display.Doubt))
 	l.unlock()
 	// Ranking 65,536 frames takes milliseconds, for which no frame should wait.
 	r := meter.Rank(lengths)
 	stats.FPS, stats.MinFPS, stats.MaxFPS, stats.LowFPS = r.FPS, r.MinFPS, r.MaxFPS, r.LowFPS
 	stats.P50, stats.P90, stats.P99 = r.P50, r.P90, r.P99
 	return stats
+}
+
+// doubt adds the reasons for no delay that the pacer does not know of.
+func (s *state) doubt(ofPacer latency.Doubt) latency.Doubt {
+	switch {
+	case !s.settings.lowLatency:
+		return ""
+	case s.settings.inputIsEarly:
+		return latency.InputIsEarly
+	case !s.settings.vsync:
+		return latency.NoRhythm
+	}
+	return ofPacer
 }
 
 // display returns what is known of the display, and the speed that a display lock gives game time.

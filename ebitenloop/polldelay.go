@@ -24,6 +24,9 @@ const (
 	// lookEvery has none, nor has any while the loop finds the rhythm, up to a limit.
 	lookEvery   = 24
 	longestLook = 3 * time.Second
+
+	// A resize on Windows forces a few frames that read no input, which is no reason to give up.
+	mostUnheld = 10
 )
 
 // A pollDelay makes Ebitengine read its input at the end of the loop's wait.
@@ -38,8 +41,9 @@ type pollDelay struct {
 	naps     chan nap      // to the main thread
 	returned chan struct{} // from occupy
 	occupied bool
+	delayed  bool // since the last poll
 	asleep   atomic.Bool
-	useless  bool
+	unheld   int    // polls in a row that a delay did not hold up
 	occupy   func() // made once, as a closure allocates
 
 	frames  int
@@ -75,7 +79,7 @@ func (s *pollDelay) delay(ctx context.Context, due time.Duration) {
 	} else if s.looks(length) {
 		return
 	}
-	if s.useless || length < pollingTime {
+	if s.unheld >= mostUnheld || length < pollingTime {
 		return
 	}
 	if s.occupied {
@@ -85,7 +89,7 @@ func (s *pollDelay) delay(ctx context.Context, due time.Duration) {
 	go s.occupy()
 	select {
 	case s.naps <- nap{ctx, min(length, longestDelay)}:
-		s.occupied = true
+		s.occupied, s.delayed = true, true
 	case <-s.returned:
 		s.occupied = false // Ebitengine is not running.
 	}
@@ -99,11 +103,16 @@ func (s *pollDelay) looks(untilDue time.Duration) bool {
 	return s.frames%lookEvery == 0 || s.looking > 0 && s.looking < longestLook
 }
 
-// polled is called once Ebitengine has read its input. If the delay did not hold that up,
+// polled is called once Ebitengine has read its input. If delays never hold that up,
 // there is no main thread apart from the game's.
 func (s *pollDelay) polled() {
-	if s.occupied && !s.useless && s.asleep.Load() {
-		s.useless = true
+	if !s.delayed {
+		return
+	}
+	s.delayed = false
+	if s.unheld++; !s.asleep.Load() {
+		s.unheld = 0
+	} else if s.unheld == mostUnheld {
 		hook.Of(s.loop).InputIsEarly()
 	}
 }

@@ -2,6 +2,7 @@ package ebitenloop
 
 import (
 	"context"
+	"runtime"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -31,7 +32,11 @@ func (realWindow) read(r *reading) { r.read() }
 func (realWindow) vsync() bool     { return ebiten.IsVsyncEnabled() }
 func (realWindow) focused() bool   { return ebiten.IsFocused() }
 func (realWindow) hidden() bool    { return isHidden() }
-func (realWindow) mayStop() bool   { return !onDesktop || !ebiten.IsRunnableOnUnfocused() }
+
+// mayStop is true on Windows, which does not call a game while its title bar is held.
+func (realWindow) mayStop() bool {
+	return !onDesktop || runtime.GOOS == "windows" || !ebiten.IsRunnableOnUnfocused()
+}
 
 // An absence tells when Ebitengine has stopped calling for a while, which it does not say.
 type absence struct {

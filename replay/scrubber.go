@@ -148,9 +148,6 @@ func (s *Scrubber[I, S]) keep(target int64) {
 		if k := &slots[s.next/spacing%count]; !k.saved || k.before != s.next {
 			k.before, k.saved = s.next, true
 			s.game.Save(&k.state)
-			if err := graph.SaveErr(&k.state); err != nil {
-				return fmt.Errorf("replay: the state cannot be saved: %w", err)
-			}
 			k.saved = graph.SaveErr(&k.state) == nil // Otherwise a seek runs from an earlier one.
 		}
 		return

@@ -38,13 +38,14 @@ type Call struct {
 
 // A View is what a call shows of the display.
 type View struct {
-	Refresh  smooth.Refresh
-	Waited   time.Duration  // since the host came back from its swap
-	Seen     time.Duration  // the refresh at which it did
-	Aimed    time.Duration  // the refresh that the last picture was meant for
-	Missed   int64          // the refreshes by which it was late
-	Fallback exact.Duration // the period of the cap to impose while vsync fails, or zero
-	Probe    time.Duration  // how late to start the next frame, to see if it works again
+	Refresh          smooth.Refresh
+	Waited           time.Duration  // since the host came back from its swap
+	Interval, Wobble time.Duration  // since the return before; and how far returns usually are from their refresh
+	Seen             time.Duration  // the refresh at which it did
+	Aimed            time.Duration  // the refresh that the last picture was meant for
+	Missed           int64          // the refreshes by which it was late
+	Fallback         exact.Duration // the period of the cap to impose while vsync fails, or zero
+	Probe            time.Duration  // how late to start the next frame, to see if it works again
 
 	Blind bool // the host waited out of sight, so its return is a guess, and so is Waited
 	Stray bool // the host came back too early for a refresh
@@ -109,7 +110,7 @@ func (d *Display) Hear(call *Call, view *View) {
 	}
 	view.Stray = d.rhythm.Observe(interval, view.Waited > 0)
 	d.rhythm.Read(&view.Refresh)
-	view.Seen = ready - view.Refresh.Offset
+	view.Seen, view.Interval, view.Wobble = ready-view.Refresh.Offset, interval, d.rhythm.Wobble()
 	if d.rhythm.Locked() {
 		d.noteFastest(view.Refresh.Period)
 	}

@@ -9,11 +9,12 @@ const (
 	// The margin shrinks by one part in so many each frame: quickly until the first miss.
 	firstShrink, laterShrink = 16, 256
 
-	// After a miss the margin rests for so many frames. Each try that ends in a miss doubles that.
+	// After a miss the margin rests for so many frames. Each try that ends at the same place doubles that.
 	shortestRest, longestRest = 300, 9600
 
-	// While it rests, a miss with no other in so many frames is put down to chance.
-	loneMiss = 60
+	// While it holds still, misses are put down to others until so many come within loneMiss frames of each other.
+	loneMiss      = 30
+	missesToBlame = 3
 )
 
 // A margin is the time that the host needs between the end of the game's work and a refresh:
@@ -23,6 +24,8 @@ type margin struct {
 	rest      int // the length of the last; zero before the first miss
 	resting   int // frames left of it
 	sinceMiss int
+	misses    int           // that have come close together
+	needed    time.Duration // when it last had to grow, in case the same work comes back
 }
 
 func (m *margin) shrink(period time.Duration) {
@@ -33,7 +36,7 @@ func (m *margin) shrink(period time.Duration) {
 	case m.resting > 0:
 		m.resting--
 	case m.size == leastMargin:
-		m.rest = shortestRest / 2
+		m.rest = max(m.rest, shortestRest/2)
 	case m.rest == 0:
 		m.size = max(m.size-m.size/firstShrink, leastMargin)
 	default:
@@ -46,11 +49,22 @@ func (m *margin) miss(spare, period time.Duration) {
 	if spare < m.size*7/8 && m.sinceMiss > loneMiss || spare < m.size/2 {
 		return // Its own work was to blame.
 	}
-	lone := m.sinceMiss > loneMiss
-	if m.sinceMiss = 0; m.resting == 0 {
-		m.rest = min(max(2*m.rest, shortestRest), longestRest)
-	} else if lone {
+	if m.misses++; m.sinceMiss > loneMiss {
+		m.misses = 1
+	}
+	m.sinceMiss = 0
+	grown, isTrying := min(m.size*5/4+leastMargin/4, period), m.resting == 0 && m.size > leastMargin
+	switch {
+	case m.needed > grown*9/8:
+		m.size, m.needed, m.rest = m.needed, 0, shortestRest
+	case isTrying && m.needed > grown*7/8:
+		m.size, m.needed, m.rest = grown, grown, min(2*m.rest, longestRest)
+	case isTrying, m.misses >= missesToBlame:
+		m.size, m.needed, m.rest = grown, grown, max(m.rest, shortestRest)
+	case m.resting == 0: // It may be just too small.
+		m.size, m.rest = m.size+leastMargin/8, max(m.rest, shortestRest)
+	default:
 		return
 	}
-	m.size, m.resting = min(m.size*5/4+leastMargin/4, period), m.rest
+	m.resting = m.rest
 }

@@ -51,6 +51,8 @@ type Beat struct {
 	Planned  time.Duration  // the longest period in force since the last frame
 	Expected time.Duration  // the longer of the cap's period and the display's
 
+	DelayGrew time.Duration // how much longer low latency put off this frame than the last
+
 	Run *smooth.Run // the frames that this one is among; nil without VSync
 
 	Paced     bool // a cap or a display says how long a frame should be

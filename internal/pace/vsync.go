@@ -30,6 +30,7 @@ type VSync struct {
 	// Of the last frame.
 	run     smooth.Run
 	delayed time.Duration
+	doubt   latency.Doubt // of the next
 }
 
 // Status is what statistics say of the display.
@@ -37,13 +38,14 @@ type Status struct {
 	Rate   float64 // the last that was locked to, in Hz, or zero
 	Locked bool
 	Delay  time.Duration // of the last frame
+	Doubt  latency.Doubt // why the next has none
 	Missed int64         // refreshes, in all
 }
 
 // Status returns what is known of the display.
 func (v *VSync) Status() Status {
 	rate, locked := v.display.Rate()
-	return Status{Rate: rate, Locked: locked, Delay: v.delayed, Missed: v.display.Missed()}
+	return Status{Rate: rate, Locked: locked, Delay: v.delayed, Doubt: v.doubt, Missed: v.display.Missed()}
 }
 
 func (v *VSync) configure(set, old *Settings, lastFrame time.Duration) {
@@ -132,6 +134,7 @@ func (v *VSync) fit(s *schedule, byNext bool, beat *Beat) {
 		v.run = v.fitter.fit(s, refresh, v.view.Waited, byNext)
 	}
 	v.run.Lag = beat.Lag - v.delay
+	beat.DelayGrew = v.delay - v.delayed
 	v.delayed, v.delayTo = v.delay, 0
 	beat.Run = &v.run
 }
@@ -139,15 +142,19 @@ func (v *VSync) fit(s *schedule, byNext bool, beat *Beat) {
 // aim plans the next frame's start for as late as still makes the refresh that will show it.
 func (v *VSync) aim(s *schedule, worked time.Duration, presented bool) {
 	if v.refresh.Lock != smooth.Locked {
+		v.doubt = latency.NoRhythm
 		return
 	}
 	call, view, period := &v.call, &v.view, time.Duration(v.refresh.Period)
-	lead := v.latency.Learn(latency.Frame{
+	lead, doubt := v.latency.Learn(latency.Frame{
 		Period: period, Worked: worked, Spare: view.Aimed - call.LastFrame - worked, Late: call.Now - call.Due,
 		Presented: presented, Delayed: v.delay > 0, Missed: view.Missed > 0, Blind: view.Blind,
+		Interval: view.Interval, Wobble: view.Wobble, Early: call.Now-view.Waited < view.Aimed-period/5,
 	})
-	// A host that keeps a cap by itself has never shown where the refreshes are.
-	if lead == 0 || !call.ByNext && s.capped() {
+	if !call.ByNext && s.capped() {
+		doubt = latency.HostKeepsCap
+	}
+	if v.doubt = doubt; doubt != "" {
 		return
 	}
 	refreshAfter := func(t time.Duration) time.Duration { return view.Seen + (max(t-view.Seen, 0)/period+1)*period }
@@ -155,5 +162,7 @@ func (v *VSync) aim(s *schedule, worked time.Duration, presented bool) {
 	next := refreshAfter(max(shown, v.undelayedDue(s)+min(period/4, onTimeWindow)))
 	if start := next - lead; start > shown {
 		v.delayTo = start - call.Now
+	} else {
+		v.doubt = latency.NoRoom
 	}
 }

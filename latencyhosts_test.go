@@ -1,0 +1,117 @@
+package gameloop_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	. "github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/looptest"
+)
+
+// A phase is a stretch in which a game and its host do the same.
+type phase struct {
+	hz         float64
+	work, host time.Duration
+	length     time.Duration
+}
+
+// A sight is what the player saw of a phase, once it had settled.
+type sight struct {
+	frames, repeats int
+	lag, longest    time.Duration
+}
+
+func watchHost(tb rapid.TB, config looptest.DisplayConfig, low bool, settling time.Duration, phases ...phase) (sights []sight) {
+	clock := new(looptest.Clock)
+	loop, _ := New(Config{Clock: clock, VSync: true, LowLatency: low})
+	display, err := looptest.NewDisplay(clock, config)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	var last time.Duration
+	for _, p := range phases {
+		_ = display.SetRate(Hz(p.hz))
+		var s sight
+		from := clock.Now() + settling
+		for frame := range clock.Run(loop, p.length) {
+			began := clock.Now()
+			clock.Advance(p.work)
+			loop.BeginWait()
+			clock.Advance(p.host)
+			shown := display.Present(frame.Time)
+			if began >= from {
+				s.frames, s.lag, s.longest = s.frames+1, s.lag+shown-began, max(s.longest, shown-last)
+				s.repeats += max(int((shown-last).Seconds()*p.hz+0.5)-1, 0)
+			}
+			last = shown
+		}
+		s.lag /= time.Duration(max(s.frames, 1))
+		sights = append(sights, s)
+	}
+	return sights
+}
+
+func TestLowLatencyNeverMakesThingsWorse(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		config := looptest.DisplayConfig{
+			Buffers: rapid.IntRange(2, 3).Draw(t, "buffers"), VariableRefresh: rapid.IntRange(0, 3).Draw(t, "variable") == 3,
+			Jitter: time.Duration(rapid.IntRange(0, 500).Draw(t, "jitter")) * us, Missed: rapid.SampledFrom([]float64{0, 0.005}).Draw(t, "missed"),
+		}
+		var phases []phase
+		for range 2 {
+			phases = append(phases, phase{
+				hz: rapid.SampledFrom([]float64{60, 59.94, 75, 120, 144, 240}).Draw(t, "hz"), length: 35 * time.Second,
+				work: time.Duration(rapid.IntRange(1, 6).Draw(t, "work")) * ms, host: time.Duration(rapid.IntRange(0, 8).Draw(t, "host")) * ms,
+			})
+		}
+		off, on := watchHost(t, config, false, 5*time.Second, phases...), watchHost(t, config, true, 5*time.Second, phases...)
+		for i := range phases {
+			repeats := func(s sight) float64 { return 100 * float64(s.repeats) / float64(s.frames+s.repeats) }
+			if on[i].frames < off[i].frames*99/100 || repeats(on[i]) > repeats(off[i])+0.5 || on[i].lag > off[i].lag+100*us {
+				t.Fatalf("in %+v of %+v, %+v became %+v", phases[i], config, off[i], on[i])
+			}
+		}
+	})
+}
+
+func TestLowLatencyOnAwkwardHosts(t *testing.T) {
+	light, heavy := phase{60, 2 * ms, 0, 30 * time.Second}, phase{60, 2 * ms, 7 * ms, 30 * time.Second}
+	near(t, "lag beside others' misses", watchHost(t, looptest.DisplayConfig{Missed: 0.005}, true, 5*time.Second, light, light)[1].lag, 4*ms, 2*ms)
+	resumed := watchHost(t, looptest.DisplayConfig{}, true, 0, heavy, light, phase{60, 2 * ms, 7 * ms, 3 * time.Second})[2]
+	near(t, "misses after a menu", resumed.repeats, 0, 1)
+	variable := watchHost(t, looptest.DisplayConfig{VariableRefresh: true}, true, time.Second, phase{144, 2 * ms, 8 * ms, time.Minute})[0]
+	near(t, "the longest frame with variable refresh", variable.longest, 10*ms, ms)
+}
+
+func TestTheFrameThatWasSlowIsTheLongOne(t *testing.T) {
+	for _, spike := range []time.Duration{9 * ms, 20 * ms} {
+		s := newScreen(t, 60, Config{LowLatency: true})
+		s.steady(300, 2*ms)
+		var long []string
+		s.Observe(func(timing Timing) {
+			if timing.RealDelta > 18*ms {
+				long = append(long, fmt.Sprint(timing.DrawTime, (timing.RealDelta+s.period/2)/s.period))
+			}
+		})
+		shown := s.show(spike).refreshes[0]
+		s.steady(300, 2*ms)
+		equal(t, "the long frames", fmt.Sprint(long), fmt.Sprint([]string{fmt.Sprint(spike, time.Duration(shown))}))
+	}
+}
+
+func TestStatsSayWhyThereIsNoDelay(t *testing.T) {
+	s := newScreen(t, 60, Config{LowLatency: true})
+	reason := func(work time.Duration) string {
+		s.steady(100, work)
+		return s.Stats().NoDelay
+	}
+	equal(t, "with room", reason(2*ms), "")
+	equal(t, "with none", reason(15*ms), "the game and the host need the whole refresh")
+	s.unmarked = true
+	equal(t, "unmarked", reason(2*ms), "the game does not call BeginWait before its swap")
+	s.SetLowLatency(false)
+	equal(t, "off", reason(2*ms), "")
+}
