@@ -9,7 +9,8 @@ import (
 )
 
 // AdvanceTo begins a frame at now, for hosts that own the outer loop. It never
-// blocks. If now is too early for the cap it returns false, and the previous
+// blocks. If now is too early for the cap, or no frame has been asked for of a
+// loop that is on demand, it returns false, and the previous
 // frame with its deltas and Dropped zeroed.
 func (l *Loop) AdvanceTo(now time.Duration) (frame Frame, ok bool) {
 	ok = l.advance(pace.Wake{Now: now}, &frame)
@@ -41,6 +42,9 @@ func (s *state) beginFrame(wake pace.Wake, frame *Frame) (began bool) {
 	if s.requested {
 		s.takeSettings()
 		s.skipSleep(wake.Now)
+		if !s.endIdling(wake) {
+			return false
+		}
 	}
 
 	// Pace: how much real time has passed?
@@ -80,6 +84,9 @@ func (s *state) beginFrame(wake pace.Wake, frame *Frame) (began bool) {
 	if !orders.Forget {
 		spent.Ticks = picture.Ticks - past.Untaken
 		s.meter.Add(spent)
+	}
+	if s.requested {
+		s.demand.noteFrame(picture, s.canTick())
 	}
 	s.measure(&beat, frame, picture.Ticks, span.Behind)
 	return true

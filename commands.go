@@ -32,6 +32,7 @@ func (l *Loop) Step() {
 	if s.settings.paused {
 		s.commands.steps++
 		s.requested = true
+		s.rouse()
 	}
 }
 

@@ -43,6 +43,10 @@ type Config struct {
 	// refresh, so that input is fresh. See [Loop.SetLowLatency].
 	LowLatency bool
 
+	// OnDemand makes frames come only when they are asked for, apart from the first, so that a still picture
+	// costs no CPU. See [Loop.RequestFrame] and [Loop.SetOnDemand].
+	OnDemand bool
+
 	// MaxLag is the most lateness that one frame catches up; the rest is
 	// dropped. The default is 250 ms and the limit 24 hours.
 	MaxLag time.Duration

@@ -85,5 +85,8 @@ func (l *Loop) steer(method string, request func(*state) error) error {
 	if err := s.maySteer(method); err != nil {
 		return err
 	}
+	if s.settings.onDemand {
+		defer s.rouse()
+	}
 	return request(s)
 }

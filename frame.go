@@ -61,6 +61,7 @@ type Timing struct {
 
 	PresentTime time.Duration // the part of WaitTime that was the host's: from BeginWait until Next was called
 	Planned     time.Duration // the length that the cap asked for, or zero
+	Idle        time.Duration // after it, in a loop that is on demand; no part of RealDelta
 
 	// Each is set if it was so for any of the frame. See [Loop.MarkBackground].
 	Paused, Held, Background bool

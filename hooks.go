@@ -76,16 +76,16 @@ func (h *hooks) SetInRoom(on bool) {
 }
 
 // EndFrame is BeginWait for a host that presents nothing, such as a server's: the frame's
-// work ended at now. It returns [Loop.Due].
-func (h *hooks) EndFrame(now time.Duration) (due time.Duration) {
+// work ended at now. It returns when the cap next allows a frame, and whether the loop then idles.
+func (h *hooks) EndFrame(now time.Duration) (due time.Duration, idles bool) {
 	s := h.lock()
 	if s.untimed && s.stopwatch.Ticks() > 0 {
 		s.tickTime = now - s.pacer.LastFrame()
 	}
 	s.stopwatch.End(now)
-	due = s.due()
+	due, idles = s.due(), s.requested && s.isResting()
 	h.unlock()
-	return due
+	return due, idles
 }
 
 // TimingSoFar returns the timing of the frame under way, as if it ended now, or false
@@ -138,4 +138,23 @@ func (h *hooks) CountAsTicks(took time.Duration) {
 	if s.observed {
 		s.shareTickTime()
 	}
+}
+
+// OnDemand returns [Config].OnDemand as it is now.
+func (h *hooks) OnDemand() bool {
+	defer h.unlock()
+	return h.lock().settings.onDemand
+}
+
+// IdleUntil reports whether the loop idles, and if so returns [Loop.Due].
+func (h *hooks) IdleUntil() (due time.Duration, idles bool) {
+	s := h.lock()
+	defer h.unlock()
+	return s.dueOnDemand(s.due())
+}
+
+// SetWaker has wake called, on a goroutine of its own, when a loop that was found idle may have a frame sooner.
+func (h *hooks) SetWaker(wake func()) {
+	defer h.unlock()
+	h.lock().demand.wakeHost = wake
 }

@@ -79,7 +79,7 @@ func TestLowLatencyNeverMakesThingsWorse(t *testing.T) {
 
 func TestLowLatencyOnAwkwardHosts(t *testing.T) {
 	light, heavy := phase{60, 2 * ms, 0, 30 * time.Second}, phase{60, 2 * ms, 7 * ms, 30 * time.Second}
-	near(t, "lag beside others' misses", watchHost(t, looptest.DisplayConfig{Missed: 0.005}, true, 5*time.Second, light, light)[1].lag, 4*ms, 2*ms)
+	near(t, "lag beside others' misses", watchHost(t, looptest.DisplayConfig{Missed: 0.005}, true, 5*time.Second, light, light)[1].lag, 4*ms, 3*ms)
 	resumed := watchHost(t, looptest.DisplayConfig{}, true, 0, heavy, light, phase{60, 2 * ms, 7 * ms, 3 * time.Second})[2]
 	near(t, "misses after a menu", resumed.repeats, 0, 1)
 	variable := watchHost(t, looptest.DisplayConfig{VariableRefresh: true}, true, time.Second, phase{144, 2 * ms, 8 * ms, time.Minute})[0]

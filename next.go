@@ -87,7 +87,7 @@ func (l *Loop) nap(ctx context.Context, ready, now time.Duration, stoodStill boo
 	s := l.lock()
 	s.takeSettings()
 	s.stopwatch.Idle(ready)
-	due = s.pacer.Due()
+	due, resting := s.dueOnDemand(s.pacer.Due())
 	if s.index < 0 {
 		due = ready
 	}
@@ -101,7 +101,7 @@ func (l *Loop) nap(ctx context.Context, ready, now time.Duration, stoodStill boo
 			d.sleeper = wait.NewSleeper()
 		}
 		s.napping = d.sleeper
-		if !s.inForce.Paused {
+		if !s.inForce.Paused && !resting {
 			request.Spin, request.Leeway = system.spin, s.pacer.Window()/8
 		}
 	} else {
@@ -124,10 +124,11 @@ func (l *Loop) nap(ctx context.Context, ready, now time.Duration, stoodStill boo
 
 // Due returns when the next frame should begin on the loop's clock, for a
 // timer in a select or a request to repaint. It is when [Loop.Next] would begin
-// it, and may be in the past.
+// it, and may be in the past. It is [Never] while a loop that is on demand has nothing to do.
 func (l *Loop) Due() time.Duration {
 	s := l.lock()
-	started, due := s.index >= 0, s.due()
+	started := s.index >= 0
+	due, _ := s.dueOnDemand(s.due())
 	l.unlock()
 	if !started {
 		return l.clock.Now()

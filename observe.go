@@ -80,6 +80,7 @@ func (s *state) noteFinished(beat *pace.Beat, orders *gametime.Orders) {
 	t := s.timing(beat.Now, beat.Elapsed, s.tickTime)
 	// A player sees pictures, not the starts of frames. So the delay of low latency counts to the frame that it put off.
 	t.RealDelta, t.WaitTime = t.RealDelta-min(beat.DelayGrew, t.WaitTime), t.WaitTime-min(beat.DelayGrew, t.WaitTime)
+	t.Idle = s.demand.lastIdle
 	t.Planned = max(beat.Planned, orders.Planned)
 	t.Paused, t.Background = s.inForce.Paused || orders.Resumed, s.background.inLastFrame
 	if !t.Background {

@@ -20,6 +20,7 @@ type requests struct {
 	pacing    pace.Settings // as in force
 	commands  commands
 	sleep     sleep
+	demand    demand
 
 	seeks int64 // calls of SeekTick and Restart
 
@@ -79,12 +80,15 @@ func (s *state) takeOrders(beat *pace.Beat, orders *gametime.Orders) {
 		}
 		s.endLapsedLeases(beat.Now)
 	}
+	if s.settings.onDemand || s.demand.waking {
+		s.orderOnDemand(beat, orders)
+	}
 	s.background.turn()
 	s.requested = s.stillRequested()
 }
 
 // stillRequested reports whether the frame after this one must look at the requests too.
 func (s *state) stillRequested() bool {
-	return s.stale || s.commands != commands{} || s.sleep.on || s.background != background{} ||
+	return s.stale || s.settings.onDemand || s.commands != commands{} || s.sleep.on || s.background != background{} ||
 		s.steering != nil && s.steering.counting()
 }

@@ -18,6 +18,7 @@ type settings struct {
 	frameRate                Rate // zero: the default
 	refreshHint              Rate
 	lowLatency, inputIsEarly bool
+	onDemand                 bool
 	targetSpeed              float64 // of the clock that is followed, or zero
 	timeSettings
 }
@@ -33,7 +34,7 @@ type timeSettings struct {
 
 func newSettings(config *Config) settings {
 	return settings{
-		frameRate: config.FrameRate, refreshHint: config.RefreshHint, lowLatency: config.LowLatency,
+		frameRate: config.FrameRate, refreshHint: config.RefreshHint, lowLatency: config.LowLatency, onDemand: config.OnDemand,
 		timeSettings: timeSettings{
 			tickRate: config.TickRate.or(sixty), speed: 1, slowMotion: 1, maxLag: cmp.Or(config.MaxLag, defaultMaxLag),
 			variable: config.Variable, vsync: config.VSync, displayLock: config.DisplayLock,
@@ -161,8 +162,17 @@ func (s *state) announce(before settings, now time.Duration) {
 	s.stale, s.changedAt, s.requested = true, now, true
 	s.makeFeatures()
 	s.chooseTiming()
+	s.rouse()
+}
+
+// rouse has a driver that waits, and a host that was told that nothing is due, ask again.
+func (s *state) rouse() {
 	if s.napping != nil {
 		s.napping.Wake()
+	}
+	if d := &s.demand; d.toldIdle && d.wakeHost != nil {
+		d.toldIdle = false
+		go d.wakeHost() // It may call the loop.
 	}
 }
 

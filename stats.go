@@ -29,6 +29,7 @@ type Stats struct {
 	Frames  int64         // begun in all
 	Ticks   int64         // run in all
 	Dropped time.Duration // real time given up in all
+	Idle    time.Duration // spent on demand with no frame asked for, in all; no part of any frame
 	Owed    int64         // ticks that wait to be caught up; see [Loop.SetCatchUp]
 
 	// HeldBy names the [Party] whose hold keeps the next tick from running, and Follows the one whose
@@ -63,7 +64,7 @@ func (l *Loop) Stats() Stats {
 	sums, lengths := s.meter.Read(), s.meter.CopyLengths(buffer)
 	stats := Stats{
 		TPS: sums.TPS, TickTime: sums.TickTime, DrawTime: sums.DrawTime, WaitTime: sums.WaitTime,
-		Frames: s.index + 1, Ticks: s.ticksRun, Dropped: s.dropped,
+		Frames: s.index + 1, Ticks: s.ticksRun, Dropped: s.dropped, Idle: s.demand.idle,
 	}
 	stats.Owed, _ = s.stepper.Owed()
 	stats.HeldBy, stats.Follows = s.names()

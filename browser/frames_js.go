@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"syscall/js"
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 	"github.com/gameloop-go/gameloop/internal/host"
 )
 
@@ -53,6 +55,9 @@ func Frames(ctx context.Context, loop *gameloop.Loop, config Config) iter.Seq2[g
 		page := openPage(loop.Now())
 		defer page.close()
 		d := driver{page: page, config: config, background: host.Background{Loop: loop}, yield: yield}
+		hook.Of(loop).SetWaker(func() { page.wake(js.Undefined()) })
+		defer hook.Of(loop).SetWaker(nil)
+		page.onInput(func() { loop.RequestFrame(0) })
 		for d.request(); ctx.Err() == nil; {
 			select {
 			case <-ctx.Done():
@@ -61,6 +66,7 @@ func Frames(ctx context.Context, loop *gameloop.Loop, config Config) iter.Seq2[g
 					return
 				}
 				loop.BeginWait()
+				d.rest()
 			}
 		}
 	}
@@ -83,6 +89,19 @@ func (d *driver) request() {
 		d.page.requestTimer(missLength)
 	case d.config.Hidden != gameloop.BackgroundPause:
 		d.page.requestTimer(d.background.Interval(d.config.Hidden))
+	}
+}
+
+// rest leaves nothing pending while the loop idles, but for a timer for its next request.
+func (d *driver) rest() {
+	loop := d.background.Loop
+	due, idles := hook.Of(loop).IdleUntil()
+	if !idles || due <= loop.Now() {
+		return
+	}
+	d.page.cancel()
+	if d.misses = 0; due != gameloop.Never {
+		d.page.requestTimer(min(due-loop.Now(), time.Hour)) // A browser's timer overflows after 24 days.
 	}
 }
 

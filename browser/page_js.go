@@ -14,6 +14,7 @@ type page struct {
 	woken            chan struct{}
 
 	onFrame, onOther js.Func
+	onEvent          js.Func // of input
 	frameID, timerID js.Value
 	frameTime        js.Value // undefined unless the last callback was a frame
 }
@@ -28,6 +29,26 @@ func openPage(now time.Duration) *page {
 	p.onOther = js.FuncOf(func(js.Value, []js.Value) any { return p.wake(js.Undefined()) })
 	p.document.Call("addEventListener", "visibilitychange", p.onOther)
 	return p
+}
+
+// inputEvents are those after which a game that is on demand gets a frame.
+var inputEvents = [...]string{
+	"keydown", "keyup", "pointerdown", "pointerup", "pointermove", "wheel", "resize", "focus", "blur", "pageshow", "gamepadconnected",
+}
+
+func (p *page) onInput(f func()) {
+	p.onEvent = js.FuncOf(func(js.Value, []js.Value) any {
+		f()
+		return nil
+	})
+	p.forInput("addEventListener")
+}
+
+// forInput does nothing in a window that has no events, as under Node.js.
+func (p *page) forInput(method string) {
+	for i := 0; i < len(inputEvents) && p.window.Get(method).Truthy(); i++ {
+		p.window.Call(method, inputEvents[i], p.onEvent, true)
+	}
 }
 
 // wake only signals. The goroutine that it wakes runs before control returns to
@@ -79,6 +100,8 @@ func (p *page) cancel() {
 func (p *page) close() {
 	p.cancel()
 	p.document.Call("removeEventListener", "visibilitychange", p.onOther)
+	p.forInput("removeEventListener")
+	p.onEvent.Release()
 	p.onFrame.Release()
 	p.onOther.Release()
 }

@@ -46,7 +46,7 @@ func TestACheckedGamePlaysBackEqualOnEveryArchitecture(t *testing.T) {
 		}
 	}
 	playEverywhere(false)
-	if said := output(t, game, "sh", "-c", `"$0" check .; echo "status $?"`, gameloop); !strings.HasPrefix(said, "main.go:20:48: ") || !strings.HasSuffix(said, "status 3") {
+	if said := output(t, game, "sh", "-c", `"$0" check .; echo "status $?"`, gameloop); !strings.HasPrefix(said, "main.go:20:46: ") || !strings.HasSuffix(said, "status 3") {
 		t.Errorf("the check printed %s", said)
 	}
 	output(t, game, gameloop, "check", "--fix", ".")

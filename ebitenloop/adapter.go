@@ -49,6 +49,7 @@ func newAdapter(ctx context.Context, loop *gameloop.Loop, game Game, config Conf
 		background: host.Background{Loop: loop}, idler: idler, pending: newPending(), window: window, party: loop.Party("a pause"),
 	}
 	a.finish = a.present
+	context.AfterFunc(ctx, func() { loop.RequestFrame(0) }) // A game that idles must see its end.
 	return a
 }
 
@@ -56,6 +57,9 @@ func (a *adapter) Update() error {
 	a.updated, a.drawing = false, false
 	a.stopKeeping()
 	a.window.polled()
+	if a.idle = a.ctx.Err() == nil && a.absence.idles(a.loop, a.window, a.takeResize()); a.idle {
+		return nil
+	}
 	a.overlay.readKey()
 	if wasAway := a.absence.over(a.loop, a.window); a.turns < openingTurns {
 		a.open(a.policy())
@@ -77,6 +81,7 @@ func (a *adapter) Update() error {
 // open runs one of the opening turns, in the background too.
 func (a *adapter) open(policy gameloop.Background) {
 	a.turns++
+	a.loop.RequestFrame(0)
 	a.loop.SetVSync(a.window.vsync())
 	if a.turns == openingTurns && !a.stopped() {
 		hook.Of(a.loop).TickNow()
@@ -122,11 +127,20 @@ func (a *adapter) Draw(image *ebiten.Image) {
 	if a.drawing {
 		a.overlay.refresh(image)
 	}
+	if a.idle {
+		a.showAgain(image)
+	}
 	a.drawn()
 }
 
 func (a *adapter) present() {
-	if a.loop.BeginWait(); !a.away {
+	if !a.idle {
+		a.loop.BeginWait()
+	}
+	if a.absence.rests(a.loop, a.window) {
+		return
+	}
+	if !a.away {
 		a.window.delay(a.ctx, a.loop.Due())
 	}
 	a.absence.leave(a.loop)

@@ -50,7 +50,7 @@ func unopenedScript(t *testing.T, config gameloop.Config) *script {
 	loop, err := gameloop.New(config)
 	must(t, err)
 	ebiten.SetVsyncEnabled(false)
-	s.adapter = newAdapter(t.Context(), loop, scriptedGame{s}, Config{}, scriptedWindow{realWindow{newPollDelay(loop)}, s}, &s.clock)
+	s.adapter = newAdapter(t.Context(), loop, scriptedGame{s}, Config{}, scriptedWindow{realWindow{pollDelay: newPollDelay(loop)}, s}, &s.clock)
 	return s
 }
 
@@ -196,7 +196,7 @@ func TestRunRefusesBadArguments(t *testing.T) {
 
 func TestRunsFrameAllocatesNothing(t *testing.T) {
 	s := newScript(t, func(*Input) {})
-	s.window = realWindow{newPollDelay(s.loop)}
+	s.window = realWindow{pollDelay: newPollDelay(s.loop)}
 	s.calls.Grow(1000)
 	equal(t, "allocations", testing.AllocsPerRun(100, func() {
 		s.clock.Advance(20 * ms)

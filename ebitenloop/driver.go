@@ -30,6 +30,7 @@ type Driver struct {
 	clock   gameloop.Clock
 	next    reading // what is down, and what has happened since the last frame
 	fresh   freshButtons
+	stir    stir
 	err     error
 }
 
@@ -70,6 +71,9 @@ func (d *Driver) Run(length time.Duration) error {
 	return d.err
 }
 
+// Idle reports whether the loop is on demand and has stopped running frames, so that a window would rest.
+func (d *Driver) Idle() bool { return d.adapter.absence.resting }
+
 // headless is a driver's window.
 type headless struct{ *Driver }
 
@@ -79,3 +83,8 @@ func (h headless) hidden() bool                       { return h.Hidden }
 func (headless) mayStop() bool                        { return false }
 func (headless) delay(context.Context, time.Duration) {}
 func (headless) polled()                              {}
+func (h headless) stirred() bool {
+	return h.stir.isNew(&h.next, windowState{focused: h.focused(), hidden: h.Hidden})
+}
+func (headless) rest(time.Duration) {}
+func (headless) wake()              {}

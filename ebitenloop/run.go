@@ -86,7 +86,7 @@ func Adapt(ctx context.Context, loop *gameloop.Loop, game Game, config Config) (
 		return nil, err
 	}
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	a := newAdapter(ctx, loop, game, config, realWindow{newPollDelay(loop)}, gameloop.StandardClock())
+	a := newAdapter(ctx, loop, game, config, newRealWindow(loop), gameloop.StandardClock())
 	a.absence.opening = openingTurns
 	return a, nil
 }

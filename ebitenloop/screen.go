@@ -7,9 +7,12 @@ type screen struct {
 	game interface {
 		Layout(outsideWidth, outsideHeight int) (screenWidth, screenHeight int)
 	}
-	overlay *Overlay // or nil
-	finish  func()   // is called when the game has drawn all that it will
-	width   float64  // of the window, in the system's units
+	overlay       *Overlay // or nil
+	finish        func()   // is called when the game has drawn all that it will
+	idle          bool     // the loop has no frame for this one of Ebitengine's
+	speck         *ebiten.Image
+	resized       bool
+	width, height float64 // of the window, in the system's units
 
 	// A game that embeds its Wrapper has these methods from it, and so calls them back.
 	inLayout, inFinalScreen bool
@@ -22,7 +25,8 @@ func (s *screen) Layout(outsideWidth, outsideHeight int) (screenWidth, screenHei
 
 // LayoutF calls the game's if it has one, and otherwise its Layout.
 func (s *screen) LayoutF(outsideWidth, outsideHeight float64) (screenWidth, screenHeight float64) {
-	s.width = outsideWidth
+	s.resized = s.resized || outsideWidth != s.width || outsideHeight != s.height
+	s.width, s.height = outsideWidth, outsideHeight
 	if game, ok := s.game.(ebiten.LayoutFer); ok && !s.inLayout {
 		s.inLayout = true
 		defer func() { s.inLayout = false }()
@@ -30,6 +34,22 @@ func (s *screen) LayoutF(outsideWidth, outsideHeight float64) (screenWidth, scre
 	}
 	width, height := s.Layout(max(int(outsideWidth), 1), max(int(outsideHeight), 1))
 	return float64(width), float64(height)
+}
+
+func (s *screen) takeResize() (resized bool) {
+	resized, s.resized = s.resized, false
+	return resized
+}
+
+// showAgain has Ebitengine show the picture that it has, in case the window was covered. It shows only one that is drawn on.
+func (s *screen) showAgain(image *ebiten.Image) {
+	if image == nil {
+		return
+	}
+	if s.speck == nil {
+		s.speck = ebiten.NewImage(1, 1)
+	}
+	image.DrawImage(s.speck, nil)
 }
 
 // drawn ends the frame's work, unless the game has a final screen still to draw.

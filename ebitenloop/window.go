@@ -24,9 +24,22 @@ type window interface {
 
 	delay(ctx context.Context, due time.Duration)
 	polled()
+
+	// stirred reports whether there is input, or a change to the window, since the last call.
+	stirred() bool
+	// rest has the game called only after an event or at due, until wake.
+	rest(due time.Duration)
+	wake()
 }
 
-type realWindow struct{ *pollDelay }
+type realWindow struct {
+	*pollDelay
+	*rester
+}
+
+func newRealWindow(loop *gameloop.Loop) realWindow {
+	return realWindow{newPollDelay(loop), newRester(loop)}
+}
 
 func (realWindow) read(r *reading) { r.read() }
 func (realWindow) vsync() bool     { return ebiten.IsVsyncEnabled() }
@@ -42,7 +55,40 @@ func (realWindow) mayStop() bool {
 type absence struct {
 	expected       time.Duration // the next call
 	begun, waiting bool
-	opening        int // for so many frames more, Ebitengine is still making its window and shaders
+	resting        bool // Ebitengine has been told not to call
+	opening        int  // for so many frames more, Ebitengine is still making its window and shaders
+}
+
+// idles is called first in each of Ebitengine's frames, and reports whether the loop has no frame for it.
+func (a *absence) idles(loop *gameloop.Loop, w window, resized bool) bool {
+	if !a.resting && !hook.Of(loop).OnDemand() {
+		return false
+	}
+	if w.stirred() || resized {
+		loop.RequestFrame(0)
+	}
+	if due, idles := hook.Of(loop).IdleUntil(); a.resting && idles && due > loop.Now() {
+		return true
+	}
+	if a.resting {
+		a.resting = false
+		w.wake()
+	}
+	return false
+}
+
+// rests is called last in each, and lets Ebitengine rest if the loop idles.
+func (a *absence) rests(loop *gameloop.Loop, w window) bool {
+	due, idles := hook.Of(loop).IdleUntil()
+	if idles && a.opening > 0 {
+		loop.RequestFrame(0)
+		return false
+	}
+	if a.resting = a.resting || idles && due > loop.Now(); a.resting {
+		a.waiting = false
+		w.rest(due)
+	}
+	return a.resting
 }
 
 // leave is called as the game hands a frame back.

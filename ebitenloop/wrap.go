@@ -64,7 +64,7 @@ func wrap(game ebiten.Game, clock gameloop.Clock) *Wrapper {
 	}
 	engine, _ := gameloop.NewEngine(gameloop.Config{FrameRate: gameloop.Unlimited, Clock: clock}) // Both are valid.
 	w := &Wrapper{screen: screen{game: game}, game: game, engine: engine, loop: engine.Loop(), clock: clock, absence: absence{opening: 1}}
-	w.window, w.finish = realWindow{newPollDelay(w.loop)}, w.present
+	w.window, w.finish = newRealWindow(w.loop), w.present
 	w.copyTime()
 	return w
 }
@@ -93,7 +93,7 @@ func (w *Wrapper) RunAndRecord(path string) (err error) {
 // whose methods do nothing.
 func (w *Wrapper) Recorder() *record.Recorder { return w.recorder }
 
-// Loop returns the loop, for SetFrameRate, SetLowLatency, Stats, Observe, TimeLeft and package
+// Loop returns the loop, for SetFrameRate, SetLowLatency, SetOnDemand, Stats, Observe, TimeLeft and package
 // record. It starts with a FrameRate of Unlimited, and a cap does not slow the
 // game. Its tick rate, speed and vsync follow Ebitengine's settings, so it refuses to
 // pause or steer the ticks, and the first refusal is logged. For those, use [Run].
@@ -114,7 +114,9 @@ func (w *Wrapper) Tick() gameloop.Tick {
 
 // Update calls the game's.
 func (w *Wrapper) Update() error {
-	w.begin()
+	if w.begin(); w.idle {
+		return nil
+	}
 	w.overlay.readKey()
 	began := w.clock.Now()
 	err := w.game.Update()
@@ -129,7 +131,11 @@ func (w *Wrapper) Update() error {
 // Draw calls the game's.
 func (w *Wrapper) Draw(image *ebiten.Image) {
 	w.begin()
-	w.begun = false
+	if w.begun = false; w.idle {
+		w.showAgain(image)
+		w.drawn()
+		return
+	}
 	if w.repeats && w.picture != nil && w.picture.Bounds() == image.Bounds() {
 		image.DrawImage(w.picture, &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy})
 	} else {
@@ -142,7 +148,12 @@ func (w *Wrapper) Draw(image *ebiten.Image) {
 }
 
 func (w *Wrapper) present() {
-	w.loop.BeginWait()
+	if !w.idle {
+		w.loop.BeginWait()
+	}
+	if w.absence.rests(w.loop, w.window) {
+		return
+	}
 	until, _ := w.nextWake()
 	w.window.delay(context.Background(), until)
 	w.absence.leave(w.loop)
@@ -154,6 +165,10 @@ func (w *Wrapper) begin() {
 		return
 	}
 	w.window.polled()
+	if w.idle = w.absence.idles(w.loop, w.window, w.takeResize()); w.idle {
+		w.begun = true
+		return
+	}
 	if w.absence.over(w.loop, w.window) {
 		w.loop.MarkBackground(true) // which stays on the frame under way
 		w.loop.MarkBackground(false)

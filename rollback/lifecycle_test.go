@@ -515,3 +515,19 @@ func TestAGameWithNoSaveCodeJoinsAndNamesItsDesync(t *testing.T) {
 		}
 	}
 }
+
+func TestARematchStartsWithoutOneWhoLeavesOrDies(t *testing.T) {
+	for _, goes := range []func(*member){func(x *member) { x.session.Leave() }, (*member).crash} {
+		m := (&match{link: plainLink, config: config{Players: 3}}).start()
+		m.Run(time.Second)
+		for _, x := range m.members[:2] {
+			must(0, x.session.Rematch())
+			x.rows, x.hashes = nil, map[int64]uint64{}
+		}
+		m.Run(8 * time.Second)
+		want(t, "starts while the third is there", len(m.members[0].heard(Started)), 1)
+		goes(m.members[2])
+		m.Run(6 * time.Second)
+		m.wantPlaying(t, m.members[:2]...)
+	}
+}

@@ -30,11 +30,13 @@ type mesh[I any] struct {
 type peer struct {
 	link
 	door    seat               // for a new session of that peer, while it is gone or silent
+	former  link               // of the match before, until it comes to the rematch
 	known   [mostPlayers]int64 // the first tick of each player that it lacks
 	roster  roster             // as it has it
 	health  health
 	inquiry inquiry
 
+	unaware  bool          // it is gone, and has played on since it was last told
 	arriving bool          // it has been let back in, and has yet to play
 	refusal  offer         // of a place for this machine, or toPlay
 	refused  time.Duration // for so long
@@ -96,6 +98,7 @@ func (m *mesh[I]) receive(from int, p *packet) (stamped, ok bool) {
 		return false, true
 	}
 	if m.gone.has(from) || m.gone.has(m.me) {
+		peer.unaware = !leaves
 		m.roster[from].parting = max(m.roster[from].parting, p.roster[from].parting)
 		return false, true
 	}

@@ -35,7 +35,7 @@ func (s *Session[I, S]) receiveFrom(from int, data []byte) (ok bool) {
 		if g, ok := s.me.read(data); ok {
 			return s.greeted(from, &g)
 		}
-		return s.receiveAt(&peer.door, data)
+		return s.receiveFormer(from, data) || s.receiveAt(&peer.door, data)
 	case s.joiner != nil && !s.joiner.admitted:
 		if peer.silence = 0; p.role == streaming {
 			s.joiner.hear(&peer.link, &p)
@@ -54,14 +54,34 @@ func (s *Session[I, S]) receiveFrom(from int, data []byte) (ok bool) {
 	return true
 }
 
+// receiveFormer takes a packet of a peer that is still in the match before, and so may yet come or leave.
+func (s *Session[I, S]) receiveFormer(from int, data []byte) (ok bool) {
+	peer := &s.mesh.peers[from]
+	if !peer.former.met {
+		return false
+	}
+	p, ok := peer.former.open(data, s.config.Players)
+	if ok && peer.theirs == 0 {
+		if peer.silence = 0; p.roster[from].gone() && p.roster[from].parting == quit {
+			s.mesh.drop(from, quit)
+		}
+	}
+	return ok
+}
+
 // greeted takes a peer's greeting, which may be of the session that this one plays with or of a new one.
 func (s *Session[I, S]) greeted(from int, g *greeting) (ok bool) {
 	m, peer := &s.mesh, &s.mesh.peers[from]
 	isOutside := !s.started && (s.joiner == nil || !s.joiner.admitted)
 	switch {
-	case g.match > s.me.match && !isOutside:
-		m.drop(from, rematching)
-		m.agree()
+	case g.match > s.me.match && s.joiner != nil:
+		s.laterMatch = g.match
+		return true
+	case g.match > s.me.match && s.started:
+		if !m.gone.has(from) || g.nonce != peer.theirs && m.peers[from].away < s.config.Timeout {
+			m.drop(from, rematching)
+			m.agree()
+		}
 		return true
 	case g.match < s.me.match:
 		return peer.door.greeted(g)
@@ -79,7 +99,7 @@ func (s *Session[I, S]) greeted(from int, g *greeting) (ok bool) {
 		if peer.arriving {
 			peer.door.hear(g)
 		}
-		if g.offer == toFollow && peer.ready() && isOutside && s.joiner == nil {
+		if g.offer == toFollow && g.echo == s.me.nonce && peer.ready() && isOutside && s.joiner == nil {
 			s.joiner = newJoiner(&s.replica)
 		}
 		return true

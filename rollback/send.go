@@ -10,7 +10,7 @@ const (
 	// longestQuiet keeps a match with a low tick rate from looking interrupted.
 	longestQuiet = 100 * time.Millisecond
 
-	// A peer that has timed out is told so this often, in case it is still there.
+	// A peer that has timed out, or waits for a rematch, hears from this one so often.
 	probeEvery = 200 * time.Millisecond
 )
 
@@ -36,10 +36,10 @@ func (s *Session[I, S]) writeToPeers(now time.Duration) {
 			s.writeToDoor(to)
 		}
 		if m.gone.has(to) {
-			if m.roster[to].parting != timedOut || now-peer.probedAt < probeEvery || peer.theirs == 0 {
+			if m.roster[to].parting == quit && !peer.unaware || now-peer.probedAt < probeEvery && !hasLeft || peer.theirs == 0 {
 				continue
 			}
-			peer.probedAt = now
+			peer.probedAt, peer.unaware = now, false
 		}
 		if !peer.arriving {
 			peer.greet(out, to, toPlay)

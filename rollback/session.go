@@ -31,15 +31,16 @@ type Session[I, S any] struct {
 
 // A round is what a session forgets at a rematch, and when it is dropped.
 type round[I, S any] struct {
-	mesh    mesh[I]
-	clock   *peerclock.Clock
-	joiner  *joiner[I, S] // while this machine is coming into a match in progress
-	started bool
-	final   int64 // the first tick that some peer may lack an input of
-	stopAt  int64 // the first tick that may not run, whatever input comes
-	hold    int64 // as the loop was last told
-	isHeld  bool
-	news    news
+	mesh       mesh[I]
+	clock      *peerclock.Clock
+	joiner     *joiner[I, S] // while this machine is coming into a match in progress
+	laterMatch int64         // that others have gone on to meanwhile
+	started    bool
+	final      int64 // the first tick that some peer may lack an input of
+	stopAt     int64 // the first tick that may not run, whatever input comes
+	hold       int64 // as the loop was last told
+	isHeld     bool
+	news       news
 
 	failure  error // that the others have yet to hear of
 	failedAt time.Duration
@@ -128,8 +129,15 @@ func (s *Session[I, S]) Update(frame gameloop.Frame) error {
 
 func (s *Session[I, S]) advance(frame gameloop.Frame) error {
 	s.mu.Lock()
-	joiner, mustRerun := s.joiner, s.inputs.wrong < s.history.next
+	joiner, mustRerun, isOver := s.joiner, s.inputs.wrong < s.history.next, s.laterMatch > s.me.match
+	if isOver {
+		s.me.match = s.laterMatch
+		s.beginRound(nil)
+	}
 	s.mu.Unlock()
+	if isOver {
+		return s.rewindToStart()
+	}
 	if joiner != nil {
 		return s.join(joiner)
 	}
@@ -283,15 +291,22 @@ func (s *Session[I, S]) Rematch() error {
 	}
 	s.sayGoodbye(rematching)
 	s.mu.Lock()
-	var absent []int
-	for i := range s.mesh.gone.all() {
-		if s.mesh.roster[i].parting != rematching {
-			absent = append(absent, i)
+	s.me.match++
+	before, was := s.mesh, s.me
+	s.beginRound(nil)
+	for i := range (before.everyone() &^ only(before.me)).all() {
+		p := &s.mesh.peers[i]
+		p.former, p.former.me = before.peers[i].link, &was
+		if before.gone.has(i) && before.roster[i].parting != rematching {
+			s.mesh.drop(i, quit) // Where it ends is agreed as for any other, as some peer may still take it to be there.
+			s.news.changes[i] = s.mesh.roster[i].changes
 		}
 	}
-	s.me.match++
-	s.beginRound(absent)
 	s.mu.Unlock()
+	return s.rewindToStart()
+}
+
+func (s *Session[I, S]) rewindToStart() error {
 	s.told = 0
 	s.history.startAt(0, &s.history.first)
 	return s.loop.SeekTick(0)

@@ -54,6 +54,9 @@ func (s *Session[I, S]) watchLinks(passed time.Duration) {
 		if p.refused += min(passed, longestFrame); p.refusal != noPlace {
 			p.refused = 0
 		}
+		if p.former.met && p.theirs == 0 {
+			p.silence += min(passed, longestFrame)
+		}
 		if m.gone.has(i) {
 			p.away += passed
 		} else if news, changed := p.wait(passed); changed {

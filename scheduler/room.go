@@ -20,6 +20,7 @@ const (
 	running = 1 << iota
 	removed
 	asleep
+	idle      // its loop is on demand, and has no frame due
 	mailed    // functions have been posted
 	slow      // its frames get a goroutine each
 	awaited   // its turn to be saved has come
@@ -39,15 +40,16 @@ type Room struct {
 	done      chan struct{}
 
 	// Guarded by Scheduler.mu.
-	err       error // final once done is closed
-	mail      []func()
-	successor *Room         // was added with the same loop while this was ending
-	due       time.Duration // while it is parked
-	parked    bool          // it is neither on the wheel nor in a batch
-	probation int8          // quick frames until it is no longer slow
-	reported  bool          // as slow
-	drain     *drain        // that waits for it
-	stopper   *stopper      // once its Context has been asked for
+	err         error // final once done is closed
+	mail        []func()
+	successor   *Room              // was added with the same loop while this was ending
+	due         time.Duration      // while it is parked
+	parked      bool               // it is neither on the wheel nor in a batch
+	probation   int8               // quick frames until it is no longer slow
+	reported    bool               // as slow
+	drain       *drain             // that waits for it
+	stopWaiting context.CancelFunc // for the time of a request, while it is idle
+	stopper     *stopper           // once its Context has been asked for
 }
 
 func (r *Room) is(bits int32) bool { return r.state.Load()&bits != 0 }
@@ -149,9 +151,43 @@ func (r *Room) Wake() {
 		return
 	}
 	hook.Of(r.loop).Wake()
-	if r.state.And(^asleep); r.parked {
+	r.state.And(^asleep)
+	s.unpark(r)
+}
+
+// unpark puts a room that was asleep or idle back on the wheel. The caller holds mu.
+func (s *Scheduler) unpark(r *Room) {
+	if r.wantsFrame() {
+		now := s.clock.Now()
 		r.parked = false
-		s.file(entry{r, r.loop.Due()}, s.clock.Now())
+		s.file(entry{r, min(r.loop.Due(), now+r.period)}, now)
+	}
+}
+
+// reconsider keeps a room off the wheel for as long as its loop idles.
+func (r *Room) reconsider() {
+	s := r.scheduler
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.stopWaiting != nil {
+		r.stopWaiting()
+		r.stopWaiting = nil
+	}
+	due, idles := hook.Of(r.loop).IdleUntil()
+	if !idles || due <= s.clock.Now() || r.is(removed) {
+		if r.state.And(^idle)&idle != 0 {
+			s.unpark(r)
+		}
+		return
+	}
+	if r.state.Or(idle); due != gameloop.Never {
+		ctx, stop := context.WithCancel(context.Background())
+		r.stopWaiting = stop
+		go func() {
+			if s.clock.SleepUntil(ctx, due) == nil {
+				r.reconsider()
+			}
+		}()
 	}
 }
 

@@ -208,3 +208,33 @@ func TestSleepSkipsExactlyTheTimeSlept(t *testing.T) {
 		}
 	})
 }
+
+func TestARoomOnDemandRunsOnlyWhenAsked(t *testing.T) {
+	withServer(t, func(t *testing.T, s *server) {
+		room := s.add("cards", 60, nil)
+		loop := room.Loop()
+		loop.SetOnDemand(true)
+		time.Sleep(time.Second)
+		before := loop.Stats()
+		since := func(d time.Duration, want int64) {
+			t.Helper()
+			time.Sleep(d)
+			if now := loop.Stats(); now.Frames-before.Frames != want || now.Ticks-before.Ticks != want || now.Dropped > 0 {
+				t.Errorf("got %+v after %+v, want %d more", now, before, want)
+			}
+		}
+		since(time.Minute, 0)
+		loop.RequestFrame(time.Hour)
+		loop.RequestFrame(time.Second)
+		since(990*ms, 0)
+		since(30*ms, 1)
+		time.Sleep(time.Minute)
+		loop.RequestFrame(0)
+		since(5*ms, 2)
+		since(time.Hour, 3)
+		loop.SetOnDemand(false)
+		if time.Sleep(time.Second); loop.Stats().Ticks-before.Ticks < 60 {
+			t.Errorf("it did not play on: %+v", loop.Stats())
+		}
+	})
+}

@@ -172,6 +172,7 @@ func (s *Scheduler) Add(name string, loop *gameloop.Loop, frame func(gameloop.Fr
 	}
 	s.rooms[loop] = room
 	hook.Of(loop).SetInRoom(true)
+	hook.Of(loop).SetWaker(room.reconsider)
 	s.file(entry{room, s.wheel.spread(room.period, now)}, now)
 	return room, nil
 }

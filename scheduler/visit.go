@@ -48,7 +48,7 @@ func (r *Room) advance(due time.Duration, now *time.Duration) (next time.Duratio
 	start := *now
 	if r.begun && due > start {
 		// It was visited early, in case its rate has changed.
-		due = r.loop.Due()
+		due = r.nextVisit(start)
 	}
 	if due > start {
 		return due, nil
@@ -62,11 +62,25 @@ func (r *Room) advance(due time.Duration, now *time.Duration) (next time.Duratio
 	}
 	frame, ok := r.loop.AdvanceTo(start - backdated)
 	if !ok {
-		return r.loop.Due(), nil
+		return r.nextVisit(start), nil
 	}
 	err = r.frame(frame)
 	*now = r.loop.Now()
-	return hook.Of(r.loop).EndFrame(*now - backdated), err
+	next, idles := hook.Of(r.loop).EndFrame(*now - backdated)
+	if idles {
+		r.reconsider()
+	}
+	return next, err
+}
+
+// nextVisit returns when a room is due. One that idles is visited once more, to be parked.
+func (r *Room) nextVisit(now time.Duration) time.Duration {
+	due, idles := hook.Of(r.loop).IdleUntil()
+	if idles && due > now {
+		r.reconsider()
+		return min(due, now+r.period+time.Millisecond)
+	}
+	return due
 }
 
 // inPhase backdates a frame from which the loop will count its deadlines: the
@@ -105,7 +119,7 @@ func (s *Scheduler) park(r *Room, due time.Duration) {
 	}
 }
 
-func (r *Room) wantsFrame() bool { return r.parked && !r.is(asleep|removed) }
+func (r *Room) wantsFrame() bool { return r.parked && !r.is(asleep|idle|removed) }
 
 func (s *Scheduler) post(r *Room, f func()) {
 	r.mail = append(r.mail, f)
@@ -172,6 +186,9 @@ func (s *Scheduler) finish(r *Room) {
 	} else {
 		delete(s.unsaved, r)
 	}
+	if r.stopWaiting != nil {
+		r.stopWaiting()
+	}
 	r.drain.settle(r)
 	r.stop()
 	close(r.done)
@@ -180,6 +197,7 @@ func (s *Scheduler) finish(r *Room) {
 		s.release(r.successor, nil)
 	} else {
 		hook.Of(r.loop).SetInRoom(false)
+		hook.Of(r.loop).SetWaker(nil)
 		delete(s.rooms, r.loop)
 	}
 }

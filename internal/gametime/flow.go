@@ -39,7 +39,7 @@ func (f *Flow) Take(beat *pace.Beat, set *Settings, orders *Orders, past *Past, 
 		var dropped time.Duration
 		kept, span.Smooth, dropped = limit(beat, set, orders, past)
 		span.Behind = dropped > 0 || beat.Overran(kept.Whole, past.Step.Whole)
-		span.Moving = !set.Paused && !orders.Seek
+		span.Moving = !set.Paused && !orders.Seek && !orders.Still
 		if span.Moving {
 			span.Dropped += dropped
 		}

@@ -38,4 +38,5 @@ type Orders struct {
 	Resumed  bool // a pause has ended
 	Stepping bool // steps of a pause are queued
 	OneTick  bool // run one fixed tick more, as for such a step
+	Still    bool // game time stands still, and the last tick is shown whole, as on either side of idling
 }

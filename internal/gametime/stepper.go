@@ -193,7 +193,7 @@ func (s *Stepper) Step(span *Span, set *Settings, orders *Orders) (p Picture) {
 
 	newest := span.Newest || set.LowLatency && set.TickEachFrame
 	s.upToNow = orders.OneTick || newest
-	s.whole = newest || orders.Seek || s.gate.held || s.whole && p.Ticks == 0
+	s.whole = newest || orders.Seek || orders.Still || s.gate.held || s.whole && p.Ticks == 0
 	if !s.whole && !set.Variable {
 		p.Alpha = float64(max(s.progress.Whole, 0)) / float64(s.step.Whole)
 	}

@@ -110,7 +110,7 @@ func (e *Estimator) compare(f *Frame) (slipped bool) {
 	if e.trusted > 0 && (f.Period-e.trusted).Abs() > e.trusted/50 && e.settling == 0 || f.Early && e.undelayed == 1 {
 		e.settling = settlingFrames
 	}
-	if e.trusted == 0 || e.undelayed >= settlingFrames/2 {
+	if e.trusted == 0 || e.undelayed >= settlingFrames/2 && e.settling > 0 || e.undelayed >= shortestRest*3/4 {
 		e.trusted, e.slip = f.Period, 0
 		return false
 	}

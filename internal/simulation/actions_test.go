@@ -21,6 +21,7 @@ var actions = map[string]func(*player){
 	"hit-stop":     func(p *player) { p.loop.HitStop(80 * ms) },
 	"speed":        func(p *player) { p.check(p.loop.SetSpeed(pick(p.t, "speed", 1, 1, 0, 0.5, 2))) },
 	"low latency":  func(p *player) { p.loop.SetLowLatency(!p.loop.LowLatency()) },
+	"request":      func(p *player) { p.loop.RequestFrame(pick(p.t, "after", 0, 40*ms, time.Second)) },
 	"slow motion":  slowMotion,
 	"restart":      restart,
 	"stall":        stall,

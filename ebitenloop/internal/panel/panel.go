@@ -111,6 +111,12 @@ func (p *Panel) Paint(stats gameloop.Stats, scale float64) *image.RGBA {
 	p.write("missed ", faint)
 	p.number(float64(min(stats.Missed, 999_999)), 0)
 
+	if stats.Idle > 0 {
+		p.write("  idle ", faint)
+		p.number(min(stats.Idle.Seconds(), 9999), 0)
+		p.write(" s", faint)
+	}
+
 	p.paintGraph(stats.P50)
 
 	p.line(Height - padding - lineHeight)

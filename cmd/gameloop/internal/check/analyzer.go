@@ -97,7 +97,7 @@ func posIn(pass *analysis.Pass, at Position) token.Pos {
 	}
 	tokens := pass.Fset.AddFile(at.File, -1, len(source))
 	tokens.SetLinesForContent(source)
-	return tokens.Pos(at.Offset)
+	return tokens.LineStart(min(at.Line, tokens.LineCount())) + token.Pos(at.Column-1)
 }
 
 func byPos[N interface{ Pos() token.Pos }](a, b N) int { return cmp.Compare(a.Pos(), b.Pos()) }

@@ -235,7 +235,9 @@ func (s scope) interfaceNode(f *types.Func, receiver types.Type) string {
 func (s scope) sourcesOfResult(c *ast.CallExpr) []string {
 	callee := s.calleeOf(c)
 	_, isBuiltin := typeutil.Callee(s.Info, c).(*types.Builtin)
-	switch {
+	switch literal, isLiteral := c.Fun.(*ast.FuncLit); {
+	case isLiteral:
+		return []string{resultKey(s.literalKey(literal))}
 	case isBuiltin, s.Info.Types[c.Fun].IsType():
 		return s.sourcesOfAll(c.Args)
 	case callee == nil || isAbstract(callee):

@@ -179,7 +179,7 @@ type dependency struct {
 }
 
 func (c *collection) add(h hazard, in *summary, way route) {
-	f := Finding{Position: h.At, Kind: h.Kind, Cause: h.Cause, Cure: h.Cure, Calls: way.steps, Fixable: h.Edits != nil, edits: h.Edits}
+	f := Finding{Position: h.At, Kind: h.Kind, Cause: h.Cause, Cure: h.Cure, Calls: way.steps, Fixable: h.Edits != nil && h.At.Offset != unknownOffset, edits: h.Edits}
 	if in.Own {
 		// Nested products begin at the same place, and are told apart by their edits.
 		if !slices.ContainsFunc(c.own, func(o Finding) bool {
@@ -217,6 +217,6 @@ func (c *collection) sorted() []Finding {
 		d.Cure = strings.Join(cures, "; ")
 		all = append(all, d.Finding)
 	}
-	slices.SortStableFunc(all, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Offset, b.Offset)) })
+	slices.SortStableFunc(all, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column) })
 	return all
 }

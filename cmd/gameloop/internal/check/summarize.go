@@ -232,8 +232,14 @@ func (s scope) warn(at ast.Node, h hazard) {
 	}
 }
 
+const unknownOffset = -1
+
 func (r *reader) position(pos token.Pos) Position {
 	at := r.Fset.PositionFor(pos, false)
+	if !strings.HasSuffix(at.Filename, ".go") || strings.HasSuffix(at.Filename, ".cgo1.go") {
+		at = r.Fset.Position(pos) // cgo has rewritten the file, so its offsets are not those of the user's.
+		at.Offset = unknownOffset
+	}
 	return Position{at.Filename, at.Line, at.Column, at.Offset}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/internal/hook"
 )
 
 const stallLength = 600 * time.Millisecond
@@ -62,6 +63,11 @@ var controls = []control{
 		ebiten.KeyA, "A", "low latency",
 		func(w *window) string { return either(w.loop.LowLatency(), "on", "off") },
 		func(w *window) error { w.loop.SetLowLatency(!w.loop.LowLatency()); return nil },
+	},
+	{
+		ebiten.KeyD, "D", "on demand",
+		func(w *window) string { return either(hook.Of(w.loop).OnDemand(), "on", "off") },
+		func(w *window) error { w.loop.SetOnDemand(!hook.Of(w.loop).OnDemand()); return nil },
 	},
 	{
 		ebiten.KeyL, "L", "add load",
