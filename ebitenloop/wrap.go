@@ -33,7 +33,7 @@ type Wrapper struct {
 	engine   *gameloop.Engine
 	loop     *gameloop.Loop // the engine's
 	clock    gameloop.Clock
-	window   realWindow
+	window   window
 	absence  absence
 	recorder *record.Recorder // or nil
 	tps      int              // Ebitengine's, as the loop has it

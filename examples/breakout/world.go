@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/portable"
 )
 
 const (
@@ -53,16 +54,16 @@ func (w *world) holdBall() {
 
 // chase is the computer player. It meets the ball off centre, to vary the angle.
 func (w *world) chase() float64 {
-	aim := w.X.Current + 12*math.Sin(float64(w.Score)+w.Speed)
+	aim := w.X.Current + float64(12*portable.Sin(float64(w.Score)+w.Speed))
 	return min(max((aim-w.Paddle.Current)/4, -1), 1)
 }
 
 func (w *world) step(tick gameloop.Tick, steer float64, serve bool) {
 	seconds := tick.Delta.Seconds()
-	w.Paddle.Set(tick, min(max(w.Paddle.Current+steer*paddleSpeed*seconds, paddleWidth/2), width-paddleWidth/2))
+	w.Paddle.Set(tick, min(max(w.Paddle.Current+float64(steer*paddleSpeed*seconds), paddleWidth/2), width-paddleWidth/2))
 	switch {
 	case w.Speed > 0:
-		w.Speed = min(w.Speed+5*float64(w.Faster.Advance(tick)), paddleSpeed)
+		w.Speed = min(w.Speed+float64(5*float64(w.Faster.Advance(tick))), paddleSpeed)
 		w.fly(tick, w.Speed*seconds)
 	case serve && w.over():
 		autopilot := w.Autopilot
@@ -78,7 +79,7 @@ func (w *world) step(tick gameloop.Tick, steer float64, serve bool) {
 // fly moves along one axis at a time, so each bounce knows which way it hit.
 func (w *world) fly(tick gameloop.Tick, distance float64) {
 	x, y := w.X.Current, w.Y.Current
-	dx, dy := distance*math.Sin(w.Heading), -distance*math.Cos(w.Heading)
+	dx, dy := float64(distance*portable.Sin(w.Heading)), float64(-distance*portable.Cos(w.Heading))
 	if x+dx < 0 || x+dx >= width || w.hitBrick(x+dx, y) {
 		w.Heading, dx = -w.Heading, 0
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/audiosync"
 	"github.com/gameloop-go/gameloop/ebitenloop"
+	"github.com/gameloop-go/gameloop/portable"
 )
 
 const (
@@ -57,7 +58,7 @@ func (e *emulator) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
 	e.ratio = e.control.Ratio(tick, fill)
 	cyclesPerSample := cyclesPerSecond / (sampleRate * e.ratio)
 	for e.samples = e.samples[:0]; e.sampled < float64(e.cycles); e.sampled += cyclesPerSample {
-		e.samples = append(e.samples, int16(3000*math.Sin(2*math.Pi*440*e.sampled/cyclesPerSecond)))
+		e.samples = append(e.samples, int16(3000*portable.Sin(2*math.Pi*440*e.sampled/cyclesPerSecond)))
 	}
 	e.sound.write(e.samples)
 	return nil

@@ -80,7 +80,7 @@ func run(window *app.Window) (failure error) {
 						turns++
 					}
 				}
-				angle.Set(tick, angle.Current+float64(1-turns%2*2)*2*tick.Delta.Seconds())
+				angle.Set(tick, angle.Current+float64(float64(1-turns%2*2)*2*tick.Delta.Seconds()))
 				title = fmt.Sprintf("gio: %d turns, tick %d", turns, tick.Index)
 			}
 			sin, cos := math.Sincos(angle.At(frame))

@@ -64,10 +64,10 @@ func run() error {
 				case glfw.KeyL:
 					loop.SetLowLatency(!loop.LowLatency())
 				case glfw.KeyEscape:
-					window.SetShouldClose(true)
+					window.SetShouldClose(true) //gameloop:ignore It ends the program.
 				}
 			}
-			angle.Set(tick, angle.Current+float64(1-turns%2*2)*2*tick.Delta.Seconds())
+			angle.Set(tick, angle.Current+float64(float64(1-turns%2*2)*2*tick.Delta.Seconds()))
 			window.SetTitle(fmt.Sprintf("glfw: %d turns, tick %d", turns, tick.Index))
 		}
 		draw(math.Sincos(angle.At(frame)))

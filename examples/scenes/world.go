@@ -51,11 +51,11 @@ func (w *world) step(tick gameloop.Tick, in controls) {
 	}
 
 	if hero.Y > 0 || w.Rising > 0 {
-		w.Rising -= gravity * seconds
-		hero.Y = max(hero.Y+w.Rising*seconds, 0)
+		w.Rising -= float64(gravity * seconds)
+		hero.Y = max(hero.Y+float64(w.Rising*seconds), 0)
 	}
 	if in.Run {
-		hero.X += runSpeed * seconds
+		hero.X += float64(runSpeed * seconds)
 	}
 	w.Hero.Set(tick, hero)
 

@@ -75,7 +75,7 @@ func run() (failure error) {
 					turns++
 				}
 			}
-			angle.Set(tick, angle.Current+float64(1-turns%2*2)*2*tick.Delta.Seconds())
+			angle.Set(tick, angle.Current+float64(float64(1-turns%2*2)*2*tick.Delta.Seconds()))
 			window.SetTitle(fmt.Sprintf("sdl2: %d turns, tick %d", turns, tick.Index))
 		}
 		sin, cos := math.Sincos(angle.At(frame))

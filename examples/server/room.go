@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -11,6 +10,7 @@ import (
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/examples/server/arena"
 	"github.com/gameloop-go/gameloop/netcode"
+	"github.com/gameloop-go/gameloop/portable"
 	"github.com/gameloop-go/gameloop/scheduler"
 )
 
@@ -110,7 +110,7 @@ func (r *room) update(tick gameloop.Tick) {
 			continue
 		}
 		s.Update(tick, s.session.input(tick))
-		if math.Hypot(s.X-r.CoinX, s.Y-r.CoinY) < 2*arena.Radius {
+		if portable.Hypot(s.X-r.CoinX, s.Y-r.CoinY) < 2*arena.Radius {
 			s.Score++
 			r.CoinX, r.CoinY = somewhere()
 		}
@@ -119,7 +119,7 @@ func (r *room) update(tick gameloop.Tick) {
 }
 
 func somewhere() (x, y float64) {
-	return 40 + rand.Float64()*(arena.Width-80), 60 + rand.Float64()*(arena.Height-100)
+	return 40 + float64(rand.Float64()*(arena.Width-80)), 60 + float64(rand.Float64()*(arena.Height-100)) //gameloop:ignore Only the server runs this, and sends the result.
 }
 
 // broadcast never blocks on a client.

@@ -61,7 +61,7 @@ func run() error {
 					turns++
 				}
 			}
-			angle.Set(tick, angle.Current+float64(1-turns%2*2)*2*tick.Delta.Seconds())
+			angle.Set(tick, angle.Current+float64(float64(1-turns%2*2)*2*tick.Delta.Seconds()))
 			status = fmt.Sprintf("terminal: %d turns, tick %d. Space turns, q quits.", turns, tick.Index)
 		}
 		sin, cos := math.Sincos(angle.At(frame))

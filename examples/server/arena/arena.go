@@ -41,8 +41,8 @@ func (p *Player) Checksum() uint64 { return math.Float64bits(p.X)*31 + math.Floa
 // Update moves the player.
 func (p *Player) Update(tick gameloop.Tick, in Input) {
 	stride := speed * tick.Delta.Seconds()
-	p.X = min(max(p.X+stride*axis(in.Left, in.Right), Radius), Width-Radius)
-	p.Y = min(max(p.Y+stride*axis(in.Up, in.Down), Radius), Height-Radius)
+	p.X = min(max(p.X+float64(stride*axis(in.Left, in.Right)), Radius), Width-Radius)
+	p.Y = min(max(p.Y+float64(stride*axis(in.Up, in.Down)), Radius), Height-Radius)
 }
 
 func axis(less, more bool) (direction float64) {

@@ -66,7 +66,7 @@ func (g *game) Update(tick gameloop.Tick, in *ebitenloop.Input) error {
 	}
 	g.x.Set(tick, g.me.X)
 	g.y.Set(tick, g.me.Y)
-	g.link.send(packet)
+	g.link.send(packet) //gameloop:ignore Sending is no part of the state.
 	return nil
 }
 

@@ -15,10 +15,10 @@ func (w *world) step(tick gameloop.Tick, jump bool) {
 	if jump && w.height.Current == 0 {
 		w.rising = 300
 	}
-	w.rising -= 800 * seconds
-	w.height.Set(tick, max(w.height.Current+w.rising*seconds, 0))
+	w.rising -= float64(800 * seconds)
+	w.height.Set(tick, max(w.height.Current+float64(w.rising*seconds), 0))
 
-	w.hurdle.Set(tick, w.hurdle.Current-160*seconds)
+	w.hurdle.Set(tick, w.hurdle.Current-float64(160*seconds))
 	switch x := w.hurdle.Current; {
 	case x > runnerX-size && x < runnerX+size && w.height.Current < size:
 		w.score = 0

@@ -16,7 +16,7 @@ import (
 type game struct{ x gameloop.Motion[float64] }
 
 func (g *game) Update(tick gameloop.Tick, _ *ebitenloop.Input) error {
-	g.x.Set(tick, g.x.Current+60*tick.Delta.Seconds())
+	g.x.Set(tick, g.x.Current+float64(60*tick.Delta.Seconds()))
 	if g.x.Current > 320 {
 		g.x.Teleport(-20)
 	}
