@@ -86,7 +86,10 @@ func (s *state) beginFrame(wake pace.Wake, frame *Frame) (began bool) {
 		s.meter.Add(spent)
 	}
 	if s.requested {
-		s.demand.noteFrame(picture, s.canTick())
+		s.demand.whole = picture.Alpha == 1
+		if !s.byEngine {
+			s.demand.noteTicks(picture.Ticks)
+		}
 	}
 	s.measure(&beat, frame, picture.Ticks, span.Behind)
 	return true

@@ -21,6 +21,7 @@ type demand struct {
 	awakeUntil time.Duration   // the latest of those that there was no room for
 	awakeFrom  time.Duration   // the earliest; zero if there is none
 
+	asked     bool // for a frame now, since the last began
 	needsTick bool // none has run since the last request
 	whole     bool // the last frame showed its newest tick whole
 	toldIdle  bool // the host has heard that the loop idles, since that frame
@@ -32,7 +33,10 @@ type demand struct {
 
 // SetOnDemand changes [Config].OnDemand, so that a menu can idle and the game not.
 func (l *Loop) SetOnDemand(on bool) {
-	_ = l.set("SetOnDemand", nil, func(s *settings) { s.onDemand = on })
+	s := l.lock()
+	defer l.unlock()
+	s.demand.whole = s.demand.whole && s.settings.onDemand // It is not kept up while the setting is off.
+	s.change(l.clock, func(set *settings) { set.onDemand = on })
 }
 
 // RequestFrame asks a loop that is on demand for a frame after so long, or for 0 as soon as the cap allows.
@@ -47,7 +51,7 @@ func (l *Loop) RequestFrame(after time.Duration) {
 	s := l.lock()
 	defer l.unlock()
 	if after <= 0 {
-		s.demand.needsTick = true
+		s.demand.asked = true
 	} else {
 		s.demand.add(now, min(exact.AddClamped(now, after), Never-1))
 	}
@@ -69,9 +73,9 @@ func (d *demand) add(now, at time.Duration) {
 	}
 }
 
-// take turns the requests whose time has come into one for a tick.
+// take turns the requests whose time has come into one for now.
 func (d *demand) take(now time.Duration) {
-	d.needsTick = d.needsTick || d.next() <= now
+	d.asked = d.asked || d.next() <= now
 	past, _ := slices.BinarySearch(d.times, now+1)
 	if d.times = slices.Delete(d.times, 0, past); now >= d.awakeUntil {
 		d.awakeFrom = 0
@@ -97,12 +101,19 @@ func (s *state) isBusy() bool {
 		owed > 0 && s.canTick() || s.steering != nil && (s.steering.counting() || s.steering.leader != nil)
 }
 
-func (s *state) canTick() bool { return !s.inForce.Paused && s.inForce.Speed > 0 && !s.stepper.Held() }
+// canTick goes by the settings that the next frame will have.
+func (s *state) canTick() bool {
+	next, _ := s.stepper.Next()
+	return !s.settings.paused && s.settings.gameSpeed() > 0 && next < s.stepper.HoldBefore
+}
+
+// isWanted reports whether another frame should move the game on. A request's tick waits out a pause or a hold.
+func (s *state) isWanted() bool {
+	return s.demand.asked || s.demand.needsTick && s.canTick() || s.isBusy()
+}
 
 // isResting reports whether only a request would bring another frame.
-func (s *state) isResting() bool {
-	return s.settings.onDemand && s.demand.whole && !s.demand.needsTick && !s.isBusy()
-}
+func (s *state) isResting() bool { return s.settings.onDemand && s.demand.whole && !s.isWanted() }
 
 // dueOnDemand puts off the pacer's deadline while the loop idles, and notes that the host will hear of that.
 func (s *state) dueOnDemand(byPacer time.Duration) (due time.Duration, idles bool) {
@@ -142,15 +153,14 @@ func (s *state) endIdling(wake pace.Wake) (goesOn bool) {
 func (s *state) orderOnDemand(beat *pace.Beat, orders *gametime.Orders) {
 	d := &s.demand
 	d.take(beat.Now)
-	isWanted := d.needsTick || orders.Seek || orders.OneTick || orders.Resumed || s.isBusy()
+	isWanted := s.isWanted() || orders.Seek || orders.OneTick || orders.Resumed
 	if d.waking && !orders.Seek && !s.inForce.Paused && s.inForce.Speed > 0 {
 		orders.OneTick = true
 	}
 	orders.Still = d.waking || !isWanted
-	d.toldIdle, d.waking, d.needsTick = false, false, isWanted
+	d.needsTick = d.needsTick || d.asked || orders.Seek
+	d.toldIdle, d.waking, d.asked = false, false, false
 }
 
-// noteFrame takes the picture of a frame that has begun.
-func (d *demand) noteFrame(picture gametime.Picture, canTick bool) {
-	d.whole, d.needsTick = picture.Alpha == 1, d.needsTick && picture.Ticks == 0 && canTick
-}
+// noteTicks takes the ticks of a frame.
+func (d *demand) noteTicks(count int64) { d.needsTick = d.needsTick && count == 0 }

@@ -170,3 +170,26 @@ func BenchmarkWaking(b *testing.B) {
 	slices.Sort(waits)
 	b.ReportMetric(float64(waits[len(waits)*9/10].Microseconds()), "p90-µs")
 }
+
+func TestARequestOutlastsWhateverStopsTheTicks(t *testing.T) {
+	for name, c := range map[string]struct{ stop, goOn func(*Loop) }{
+		"hit-stop": {func(l *Loop) { l.HitStop(100 * ms) }, func(*Loop) {}},
+		"a hold":   {func(l *Loop) { l.HoldBefore(l.NextTick()) }, (*Loop).ReleaseHold},
+		"speed 0":  {func(l *Loop) { _ = l.SetSpeed(0) }, func(l *Loop) { _ = l.SetSpeed(1) }},
+	} {
+		loop, clock := onDemand(Config{})
+		animate := func(tick Tick) {
+			if tick.Index == 10 {
+				c.stop(loop)
+			}
+			if tick.Index < 30 {
+				loop.RequestFrame(0)
+			}
+		}
+		loop.RequestFrame(0)
+		playUntilIdle(t, loop, clock, animate)
+		c.goOn(loop)
+		playUntilIdle(t, loop, clock, animate)
+		equal(t, "the ticks after "+name, loop.NextTick(), 31)
+	}
+}

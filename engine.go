@@ -59,6 +59,7 @@ func (e *Engine) ReportTicks(count int64, took time.Duration) {
 	s := e.loop.lock()
 	defer e.loop.unlock()
 	s.ticksRun += count
+	s.demand.noteTicks(count)
 	s.stopwatch.CountTicks(count)
 	s.tickTime += took
 	s.shareTickTime()

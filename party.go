@@ -62,8 +62,11 @@ func (p *Party) HoldBefore(index int64) {
 
 // ReleaseHold ends this party's hold.
 func (p *Party) ReleaseHold() {
+	s := p.loop.lock()
 	defer p.loop.unlock()
-	p.loop.lock().setHold(p, gametime.NoHold)
+	if s.setHold(p, gametime.NoHold); s.settings.onDemand {
+		s.rouse()
+	}
 }
 
 // Follow is [Loop.Follow] for this party.

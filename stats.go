@@ -29,7 +29,7 @@ type Stats struct {
 	Frames  int64         // begun in all
 	Ticks   int64         // run in all
 	Dropped time.Duration // real time given up in all
-	Idle    time.Duration // spent on demand with no frame asked for, in all; no part of any frame
+	Idle    time.Duration // spent on demand with no frame asked for, in all, up to the last frame
 	Owed    int64         // ticks that wait to be caught up; see [Loop.SetCatchUp]
 
 	// HeldBy names the [Party] whose hold keeps the next tick from running, and Follows the one whose

@@ -206,7 +206,7 @@ func TestCoreCompilesOnlyItselfAndSys(t *testing.T) {
 		t.Skip("no go command to ask")
 	}
 	out, err := exec.CommandContext(t.Context(), goTool, "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}",
-		".", "./input", "./scheduler", "./record", "./audiosync", "./netcode", "./replay", "./rollback").Output()
+		".", "./input", "./scheduler", "./record", "./audiosync", "./netcode", "./replay", "./rollback", "./snapshot", "./portable").Output()
 	must(t, err)
 	for path := range strings.FieldsSeq(string(out)) {
 		if !strings.HasPrefix(path, "github.com/gameloop-go/gameloop") && !strings.HasPrefix(path, "golang.org/x/sys/") {

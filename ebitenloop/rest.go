@@ -30,6 +30,7 @@ type rester struct {
 
 	resting        bool
 	vsync, cleared bool // the game's
+	tps            int
 }
 
 func newRester(loop *gameloop.Loop) *rester {
@@ -48,6 +49,8 @@ func (r *rester) stirred() bool {
 func (r *rester) rest(due time.Duration) {
 	if !r.resting {
 		r.resting, r.vsync, r.cleared = true, ebiten.IsVsyncEnabled(), ebiten.IsScreenClearedEveryFrame()
+		r.tps = ebiten.TPS()
+		ebiten.SetTPS(ebiten.SyncWithFPS) // so that every event is followed by one Update
 		ebiten.SetScreenClearedEveryFrame(false)
 		ebiten.SetFPSMode(ebiten.FPSModeVsyncOffMinimum) //nolint:staticcheck // See rester.
 	}
@@ -63,6 +66,7 @@ func (r *rester) wake() {
 	r.resting = false
 	ebiten.SetScreenClearedEveryFrame(r.cleared)
 	ebiten.SetVsyncEnabled(r.vsync)
+	ebiten.SetTPS(r.tps)
 }
 
 type windowState struct{ focused, hidden bool }

@@ -37,6 +37,7 @@ type Wrapper struct {
 	absence  absence
 	recorder *record.Recorder // or nil
 	tps      int              // Ebitengine's, as the loop has it
+	waking   int              // the frames to come that run at most one tick
 	told     bool             // of a call that the loop refused
 
 	// Ebitengine's present frame.
@@ -114,7 +115,8 @@ func (w *Wrapper) Tick() gameloop.Tick {
 
 // Update calls the game's.
 func (w *Wrapper) Update() error {
-	if w.begin(); w.idle {
+	// After idling, Ebitengine would catch up ticks for that time. Those have no input of their own.
+	if w.begin(); w.idle || w.waking > 0 && w.ticks > 0 {
 		return nil
 	}
 	w.overlay.readKey()
@@ -151,7 +153,8 @@ func (w *Wrapper) present() {
 	if !w.idle {
 		w.loop.BeginWait()
 	}
-	if w.absence.rests(w.loop, w.window) {
+	if w.waking = max(w.waking-1, 0); w.absence.rests(w.loop, w.window) {
+		w.waking = 2
 		return
 	}
 	until, _ := w.nextWake()

@@ -26,7 +26,8 @@ func limits[T integer]() (least, most T) {
 	if ^T(0) > 0 {
 		return 0, ^T(0)
 	}
-	// Only the shift for T's own width leaves a negative number.
-	least = min(T(1)<<7, T(1)<<15, T(1)<<31, T(1)<<63)
+	for least = ^T(0); least<<1 != 0; {
+		least <<= 1
+	}
 	return least, ^least
 }

@@ -44,7 +44,9 @@ func oddRest(f func(precise) precise) func(precise) precise {
 	return func(square precise) precise { return f(square.sqrt()).div(square.sqrt()).sub(of(1)).div(square) }
 }
 
-func pairOf(x precise) string { return fmt.Sprintf("{%v, %v}", x.float(), x.sub(of(x.float())).float()) }
+func pairOf(x precise) string {
+	return fmt.Sprintf("{%v, %v}", x.float(), x.sub(of(x.float())).float())
+}
 
 // cut returns x with so many bits after the point.
 func cut(x precise, bits int) precise { return x.scale(bits).whole().scale(-bits) }
@@ -69,7 +71,8 @@ func ziggurat() (widths []float64) {
 		if height >= 1 {
 			low = start
 		} else {
-			high, widths = start, append(tried, 0)
+			tried = append(tried, 0)
+			high, widths = start, tried
 		}
 	}
 	return widths

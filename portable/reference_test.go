@@ -13,10 +13,10 @@ const (
 func of(x float64) precise { return precise{new(big.Float).SetPrec(usualBits).SetFloat64(x)} }
 
 func (a precise) with(bits uint) precise { return precise{new(big.Float).SetPrec(bits).Set(a.Float)} }
-func (a precise) add(b precise) precise     { return precise{new(big.Float).Add(a.Float, b.Float)} }
-func (a precise) sub(b precise) precise     { return precise{new(big.Float).Sub(a.Float, b.Float)} }
-func (a precise) mul(b precise) precise     { return precise{new(big.Float).Mul(a.Float, b.Float)} }
-func (a precise) div(b precise) precise     { return precise{new(big.Float).Quo(a.Float, b.Float)} }
+func (a precise) add(b precise) precise  { return precise{new(big.Float).Add(a.Float, b.Float)} }
+func (a precise) sub(b precise) precise  { return precise{new(big.Float).Sub(a.Float, b.Float)} }
+func (a precise) mul(b precise) precise  { return precise{new(big.Float).Mul(a.Float, b.Float)} }
+func (a precise) div(b precise) precise  { return precise{new(big.Float).Quo(a.Float, b.Float)} }
 func (a precise) sqrt() precise          { return precise{new(big.Float).Sqrt(a.Float)} }
 func (a precise) scale(n int) precise    { return precise{new(big.Float).SetMantExp(a.Float, n)} }
 
@@ -65,7 +65,9 @@ func trueAtan2(y, x precise) precise {
 	return trueAtan(y.with(mostBits).div(x.with(mostBits).mul(x).add(y.mul(y)).sqrt().add(x)).with(usualBits)).scale(1)
 }
 
-func trueAsin(x precise) precise { return trueAtan(x.div(of(1).add(of(1).sub(x.mul(x)).sqrt()))).scale(1) }
+func trueAsin(x precise) precise {
+	return trueAtan(x.div(of(1).add(of(1).sub(x.mul(x)).sqrt()))).scale(1)
+}
 
 func trueExp(x precise) precise {
 	twos := x.div(trueLn2).whole()

@@ -18,7 +18,7 @@ import (
 
 const (
 	magic   = "gameloop replay "
-	version = 2
+	version = 3
 
 	mostHeaderBytes = 1 << 20
 )

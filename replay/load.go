@@ -30,11 +30,20 @@ func RecordLoad[I, S any](r *Recorder[I], state *S) error {
 // A load is a state that the game was set to. It is stored as a line of JSON, and the state's bytes.
 type load struct {
 	NextTick int64    `json:"nextTick"`
+	Kind     loadKind `json:"kind,omitempty"`
 	Layout   []string `json:"layout"`
 
 	state []byte
 	at    int64 // on the tape
 }
+
+// A loadKind is empty for a load that has a state.
+type loadKind string
+
+const (
+	jump    loadKind = "jump"    // the game keeps its state, and leaves out some ticks
+	restart loadKind = "restart" // it goes back to the state in which the replay began
+)
 
 func (l *load) encode() ([]byte, error) {
 	line, err := json.Marshal(l)

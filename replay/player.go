@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"math"
 	"os"
 	"reflect"
+	"slices"
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/internal/arithmetic"
@@ -34,6 +36,7 @@ type Player[I any] struct {
 	err    error
 
 	scrubbed bool
+	passed   int // loads of the tape, by NextRun
 }
 
 // Open reads the replay at path.
@@ -61,6 +64,27 @@ func NewPlayer[I any](r io.Reader) (*Player[I], error) {
 	return p, nil
 }
 
+// Describe returns the header of a replay and how many ticks it has, whatever the type of its input.
+func Describe(r io.Reader) (_ Header, ticks int64, err error) {
+	buffered := bufio.NewReaderSize(r, mostHeaderBytes)
+	header, lines, err := readHeader(buffered)
+	var t tape
+	if err == nil {
+		err = t.readerFor(header.version)(buffered, lines)
+	}
+	if err != nil {
+		return Header{}, 0, fmt.Errorf("replay: %w", err)
+	}
+	return header.Header, t.ticks, nil
+}
+
+func (t *tape) readerFor(version int) func(io.Reader, []byte) error {
+	if version == 1 {
+		return t.readVersion1
+	}
+	return t.read
+}
+
 func read[I any](r io.Reader) (*Player[I], error) {
 	buffered := bufio.NewReaderSize(r, mostHeaderBytes)
 	header, lines, err := readHeader(buffered)
@@ -68,7 +92,6 @@ func read[I any](r io.Reader) (*Player[I], error) {
 		return nil, err
 	}
 	p := &Player[I]{header: header.Header}
-	readTape := p.tape.readVersion1
 	if header.version > 1 {
 		if p.codec, err = codec.ForLayout[I]("input", mostInputBytes, header.Layout); err != nil {
 			return nil, fmt.Errorf("the input is of another type, %.200q: %w", header.Type, err)
@@ -76,9 +99,8 @@ func read[I any](r io.Reader) (*Player[I], error) {
 		if err := checkWords(p.codec.HasWords(), header.Arch); err != nil {
 			return nil, fmt.Errorf("the input: %w", err)
 		}
-		readTape = p.tape.read
 	}
-	if err := readTape(buffered, lines); err != nil {
+	if err := p.tape.readerFor(header.version)(buffered, lines); err != nil {
 		return nil, err
 	}
 	if p.tape.ticks == 0 && !p.tape.whole {
@@ -124,7 +146,7 @@ func (p *Player[I]) decodeAt(at int64, data []byte) error {
 func (p *Player[I]) Header() Header { return p.header }
 
 // EndTick returns the index of the tick after the last. A replay's ticks count on through any
-// [RecordLoad].
+// jump, restart or [RecordLoad].
 func (p *Player[I]) EndTick() int64 { return p.header.FirstTick + p.tape.ticks }
 
 // Warnings say if the file was cut short, or was recorded by a build that does floating-point arithmetic differently.
@@ -141,19 +163,52 @@ func (p *Player[I]) Warnings() (warnings []string) {
 	return warnings
 }
 
-func (p *Player[I]) has(tick gameloop.Tick) bool {
-	return tick.Index >= p.header.FirstTick && tick.Index < p.EndTick()
+// find returns where on the tape the first tick from an index on is, and that tick's index. They differ where the
+// game's ticks jumped. With no scrubber, a load or a restart may stand in the way.
+func (p *Player[I]) find(index int64) (at, found int64, barrier *load) {
+	from, tick := int64(0), p.header.FirstTick
+	for i := 0; i < len(p.tape.loads) && !p.scrubbed; i++ {
+		l := &p.tape.loads[i]
+		if i >= p.passed && max(index-tick, 0) < l.at-from {
+			break
+		}
+		if i >= p.passed && l.Kind != jump {
+			return l.at, index, l
+		}
+		from, tick = l.at, l.NextTick
+	}
+	found = max(index, tick)
+	return from + min(found-tick, mostTicks), found, nil
+}
+
+// NextRun goes on to the run after a restart, and reports whether one is next. Put the game in its first
+// state, and range over [Player.Ticks] again. A [Scrubber] does that by itself.
+func (p *Player[I]) NextRun() bool {
+	_, _, barrier := p.find(math.MaxInt64)
+	if barrier == nil || barrier.Kind != restart || p.err != nil && !errors.Is(p.err, errNeedsScrubber) {
+		return false
+	}
+	for p.err = nil; &p.tape.loads[p.passed] != barrier; {
+		p.passed++
+	}
+	p.passed++
+	return true
 }
 
 // Input returns the input of a tick, or nil if the replay does not have that tick or [Player.Err] is
 // set. It is good until the next call, and must not be changed. Ticks may be asked for in any order.
 func (p *Player[I]) Input(tick gameloop.Tick) *I {
-	if !p.has(tick) || p.err != nil {
+	at, found, barrier := p.find(tick.Index)
+	switch {
+	case p.err != nil:
 		return nil
-	}
-	at := tick.Index - p.header.FirstTick
-	if loads := p.tape.loads; len(loads) > 0 && at >= loads[0].at && !p.scrubbed {
-		_ = p.fail(fmt.Errorf("the game loaded a state before tick %d, %w", p.header.FirstTick+loads[0].at, errNeedsScrubber))
+	case barrier != nil && barrier.Kind == restart:
+		_ = p.fail(fmt.Errorf("the game restarted after tick %d, %w, or NextRun", p.header.FirstTick+at-1, errNeedsScrubber))
+		return nil
+	case barrier != nil:
+		_ = p.fail(fmt.Errorf("the game loaded a state before tick %d, %w", p.header.FirstTick+at, errNeedsScrubber))
+		return nil
+	case found != tick.Index || at >= p.tape.ticks:
 		return nil
 	}
 	data, place, err := p.tape.input(at)
@@ -173,7 +228,7 @@ func (p *Player[I]) fail(err error) error {
 	return p.err
 }
 
-// Err says why a replay ended early: it came to a [RecordLoad] with no [Scrubber], or to an input that
+// Err says why a replay ended early: it came to a restart or a [RecordLoad] with no [Scrubber], or to an input that
 // cannot be read. Opening finds any damage, but tries only an hour or so of the inputs.
 func (p *Player[I]) Err() error { return p.err }
 
@@ -181,6 +236,7 @@ func (p *Player[I]) Err() error { return p.err }
 func (p *Player[I]) Ticks() iter.Seq2[gameloop.Tick, *I] {
 	return func(yield func(gameloop.Tick, *I) bool) {
 		for index := p.header.FirstTick; ; index++ {
+			_, index, _ = p.find(index)
 			tick := p.header.Rate.Tick(index)
 			if in := p.Input(tick); in == nil || !yield(tick, in) {
 				return
@@ -193,15 +249,16 @@ func (p *Player[I]) Ticks() iter.Seq2[gameloop.Tick, *I] {
 // there is one. The error names the tick. Only 16 bits are kept, so once in 65,536
 // times a divergence is first seen in the tick after.
 func (p *Player[I]) Check(tick gameloop.Tick, checksum uint64) error {
-	if !p.has(tick) {
+	at, found, barrier := p.find(tick.Index)
+	if barrier != nil || found != tick.Index || at >= p.tape.ticks {
 		return nil
 	}
-	recorded, err := p.tape.sumAfter(tick.Index - p.header.FirstTick)
+	recorded, err := p.tape.sumAfter(at)
 	if err != nil || recorded == 0 || recorded == fold(checksum) {
 		return p.fail(err)
 	}
 	var hint string
-	if p.tape.undone {
+	if p.tape.undone || slices.ContainsFunc(p.tape.loads, func(l load) bool { return l.Kind != "" }) {
 		hint = "; if it had gone back to a state other than this run's, that needs RecordLoad"
 	}
 	if p.header.calculatesDifferently() {

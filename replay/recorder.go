@@ -109,7 +109,9 @@ func prepare[I any](header Header) (*Recorder[I], []byte, error) {
 // in the tick, so that a replay has the tick that crashes.
 //
 // A tick that has been recorded before is taken for a quick-load of the state that this run had there,
-// and the ticks from there on are replaced. For any other jump, call [RecordLoad] first. Once a tick
+// and the ticks from there on are replaced. The replay's first tick is taken for a restart in the first state, and the run
+// before is kept. A later tick than the next is a jump of the loop, as when it follows a song after a hitch. For any
+// other change of state, call [RecordLoad] first. Once a tick
 // cannot be recorded, the replay ends before it, and this and every later call returns the error.
 func (r *Recorder[I]) Record(tick gameloop.Tick, in *I) error {
 	if r == nil {
@@ -136,6 +138,11 @@ func (r *Recorder[I]) attempt(step func() error) error {
 
 func (r *Recorder[I]) record(tick gameloop.Tick, in *I) (err error) {
 	tick.From, tick.To = 0, 0
+	if r.loaded == nil && r.ticks > 0 && tick.Index == r.header.FirstTick {
+		r.loaded = &load{Kind: restart}
+	} else if r.loaded == nil && r.ticks > 0 && tick.Index > r.next {
+		r.loaded = &load{Kind: jump}
+	}
 	switch {
 	case r.loaded == nil && (tick.Index > r.next || tick.Index < r.floor):
 		return fmt.Errorf("tick %d was expected, not %d; after loading a state, call RecordLoad", r.next, tick.Index)

@@ -192,7 +192,7 @@ func opensWhole(t *testing.T, p *Player[controls]) {
 	if playAll(t, p) != want || p.EndTick() != 1599 {
 		t.Errorf("it differs, or ends at %d", p.EndTick())
 	}
-	if warned := len(p.Warnings()) > 0; warned != (runtime.GOARCH != "amd64") {
+	if warned := len(p.Warnings()) > 0; p.header.Arithmetic == 0 && warned != (runtime.GOARCH != "amd64") {
 		t.Errorf("got %q", p.Warnings())
 	}
 }
@@ -278,7 +278,7 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 	for want, file := range map[string]io.Reader{
 		"not a gameloop replay":     endless('x'),
 		"is not a gameloop":         text(""),
-		`format version "3"`:        text("gameloop replay 3\n"),
+		`format version "4"`:        text("gameloop replay 4\n"),
 		"line endings":              bytes.NewReader(bytes.ReplaceAll(good, []byte("\n"), []byte("\r\n"))),
 		"limit of 1 MiB":            io.MultiReader(text("gameloop replay 1\n"), endless('x')),
 		"damaged":                   io.MultiReader(text(plainLines), endless('x')),

@@ -108,7 +108,9 @@ func (s *Scrubber[I, S]) prepare() (gameloop.Tick, error) {
 	if l == nil {
 		return header.Rate.Tick(header.FirstTick + s.next), nil
 	}
-	if l.at == s.next {
+	if l.at == s.next && l.Kind == restart {
+		s.game.Restore(&s.kept[0][0].state)
+	} else if l.at == s.next && l.Kind != jump {
 		var state S
 		err := decodeLoad(l, header.Arch, &state)
 		if err == nil {

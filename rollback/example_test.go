@@ -8,15 +8,12 @@ import (
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/looptest"
 	"github.com/gameloop-go/gameloop/rollback"
+	"github.com/gameloop-go/gameloop/snapshot"
 )
 
 const jump = 0
 
 type World struct{ Jumps [2]int }
-
-func (w *World) Save(into *World)    { *into = *w }
-func (w *World) Restore(from *World) { *w = *from }
-func (w *World) Checksum() uint64    { return uint64(w.Jumps[0])<<32 | uint64(w.Jumps[1]) }
 
 func (w *World) Update(_ gameloop.Tick, in rollback.Inputs[rollback.Buttons]) {
 	for i, player := range in.Players {
@@ -26,10 +23,14 @@ func (w *World) Update(_ gameloop.Tick, in rollback.Inputs[rollback.Buttons]) {
 	}
 }
 
-type Session = rollback.Session[rollback.Buttons, World]
+type Session = rollback.Session[rollback.Buttons, snapshot.State]
 
 func join(loop *gameloop.Loop, world *World, me int, send func(to int, packet []byte)) (*Session, error) {
-	return rollback.New(loop, world, rollback.Config[rollback.Buttons, World]{
+	game, err := snapshot.Auto(world, world.Update)
+	if err != nil {
+		return nil, err
+	}
+	return rollback.New(loop, game, rollback.Config[rollback.Buttons, snapshot.State]{
 		Players: 2, Peer: me, Version: "jumper 1", Delay: rollback.AutoDelay, Send: send,
 	})
 }
@@ -70,13 +71,18 @@ func Example() {
 }
 
 func Example_syncTest() {
+	world := new(World)
+	game, err := snapshot.Auto(world, world.Update)
+	if err != nil {
+		log.Fatal(err)
+	}
 	var before rollback.Buttons
 	mash := func(tick gameloop.Tick) rollback.Inputs[rollback.Buttons] {
 		player := rollback.Player[rollback.Buttons]{Now: rollback.Buttons(tick.Index / 7), Before: before}
 		before = player.Now
 		return rollback.Inputs[rollback.Buttons]{Players: []rollback.Player[rollback.Buttons]{player, player}}
 	}
-	err := looptest.CheckDeterminism(new(World), gameloop.Hz(60), 10_000, mash)
+	err = looptest.CheckDeterminism(game, gameloop.Hz(60), 10_000, mash)
 	fmt.Println(err)
 	// Output: <nil>
 }

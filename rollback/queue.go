@@ -120,11 +120,11 @@ func (q *queues[I]) add(p *queue[I], in *slot[I]) {
 	p.advance()
 }
 
-func (p *queue[I]) advance() {
-	if p.at(p.known).left && !p.at(p.known-1).left {
-		p.leftAt = p.known
+func (q *queue[I]) advance() {
+	if q.at(q.known).left && !q.at(q.known-1).left {
+		q.leftAt = q.known
 	}
-	p.known++
+	q.known++
 }
 
 // leave says that a player has no input from a tick on.

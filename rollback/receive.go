@@ -104,5 +104,5 @@ func (s *Session[I, S]) greeted(from int, g *greeting) (ok bool) {
 		}
 		return true
 	}
-	return g.nonce == peer.theirs || (m.gone.has(from) || peer.interrupted) && peer.door.greeted(g)
+	return (m.gone.has(from) || peer.interrupted) && peer.door.greeted(g) || g.nonce == peer.theirs
 }

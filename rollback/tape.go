@@ -19,7 +19,8 @@ type tape struct {
 
 // record adds the next tick to a tape. It reports whether that was full, and has begun again after the tick.
 func (q *queues[I]) record(t *tape, tick int64) (full bool) {
-	change, differs := append(t.scratch[:0], 0, 0), false
+	t.scratch = append(t.scratch[:0], 0, 0)
+	change, differs := t.scratch, false
 	for player := range q.players {
 		now, before := q.players[player].at(tick), q.players[player].at(tick-1)
 		if now.left {

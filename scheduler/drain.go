@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/gameloop-go/gameloop/internal/stack"
 )
 
 const (
@@ -31,11 +33,14 @@ var errNotYetSaved = errors.New("it has not been saved yet")
 //
 // A room whose save fails, or has not begun when ctx ends, stays and plays on, and the next Drain tries
 // it again. Drain returns once every room has had its turn, or when ctx ends, whatever is stuck. It returns
-// nil only if no room is unsaved: see [Scheduler.Unsaved].
+// nil only if no room is unsaved: see [Scheduler.Unsaved]. Called from a room's own code, it refuses at once.
 func (s *Scheduler) Drain(ctx context.Context, save func(*Room) error) error {
 	d := &drain{save: save, changed: make(chan struct{}, 1), stuckAfter: stuckAfter}
 	if deadline, ok := ctx.Deadline(); ok {
 		d.stuckAfter = max(min(stuckAfter, time.Until(deadline)/stuckShare), time.Millisecond)
+	}
+	if stack.IsInside("scheduler.(*Room).advance", "scheduler.(*Scheduler).away", "scheduler.(*Scheduler).saveRoom") {
+		return errors.New("scheduler: Drain would wait for the frame, posted function or save that has called it; call it on another goroutine")
 	}
 	if err := s.beginDraining(); err != nil {
 		return err

@@ -345,3 +345,22 @@ func (g *generated) checkTicks(seed uint64) {
 		}
 	}
 }
+
+func TestDrainFromARoomsOwnCodeRefusesAtOnce(t *testing.T) {
+	withServer(t, func(t *testing.T, s *server) {
+		errs := make(chan error, 2)
+		drain := func() { errs <- s.Drain(t.Context(), func(*scheduler.Room) error { return nil }) }
+		room := s.add("drains", 60, func(tick gameloop.Tick) error {
+			if tick.Index == 0 {
+				drain()
+			}
+			return nil
+		})
+		must(t, room.Post(drain))
+		for range 2 {
+			if err := <-errs; err == nil || !strings.Contains(err.Error(), "another goroutine") {
+				t.Errorf("got %v", err)
+			}
+		}
+	})
+}

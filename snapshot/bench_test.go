@@ -122,9 +122,9 @@ func benchmarkFlat[W any](b *testing.B, name string) {
 
 func BenchmarkFlat(b *testing.B) {
 	type body struct {
-		x, y  float32
-		alive bool
-		hp    int32
+		X, Y  float32
+		Alive bool
+		HP    int32
 	}
 	benchmarkFlat[[64]body](b, "1KB")
 	benchmarkFlat[[1024]body](b, "16KB")

@@ -418,7 +418,7 @@ func TestALoadKeepsTheSlicesMapsAndPoolsThatTheWorldBeganWith(t *testing.T) {
 	row, byName := &w.rows[1], w.byName
 	here.rows[1].hp, here.byName["new"], here.kind = 5, 2, 3
 	delete(here.byName, "old")
-	w.pool.Put(1)
+	w.pool.Put(new(int))
 	equal(t, "the error", snapshot.Load(g, must(sent(there))), nil)
 	equal(t, "afterwards", fmt.Sprint(row.hp, row.view != nil, byName, w.pool.Get(), w.kind), "5 true map[new:2] <nil> 3")
 }

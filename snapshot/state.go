@@ -10,9 +10,11 @@ import (
 // A State is one save. The zero value is ready to be saved into, and saving into an older one reuses its storage,
 // which a copy of that State shares. It can be restored any number of times, in any order with others.
 // Restoring one that is empty, or that has an Err, panics.
-type State struct{ holder }
+type State struct {
+	holder //nolint:unused // Package graph reaches it.
+}
 
-type holder = graph.Holder
+type holder = graph.Holder //nolint:unused // Likewise.
 
 func (s *State) save() *graph.Save { return graph.SaveIn(s) }
 

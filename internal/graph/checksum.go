@@ -62,7 +62,7 @@ func (w *World) walkSum() (sum uint64) {
 	}
 	w.closeGroup(0)
 
-	for i := 0; i < len(s.nodes); i++ {
+	for i := 0; i < len(s.nodes); i++ { //nolint:intrange // The nodes grow.
 		if i > w.limit/8 {
 			panic(fmt.Errorf("snapshot: the state passes the limit of %d bytes; see snapshot.Limit", w.limit))
 		}

@@ -212,11 +212,11 @@ func numberText(kind reflect.Kind, bits uint64) string {
 
 // Undo sets a number in a live world back to what it was, for as long as f runs. The difference must be from
 // an earlier listing to now, the latest of that world. It reports false if the value is no number, or only a copy.
-func (now *Listing) Undo(d Difference, f func()) (done bool) {
+func (l *Listing) Undo(d Difference, f func()) (done bool) {
 	if d.line < 0 {
 		return false
 	}
-	line := &now.lines[d.line]
+	line := &l.lines[d.line]
 	if line.live == nil || line.width > 0 && d.item < 0 {
 		return false
 	}

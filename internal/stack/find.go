@@ -94,14 +94,23 @@ func NewLabel() Label {
 // Labelled returns the stack of the goroutine with that label that is inside one of the
 // functions, which are named from the library's root.
 func (s *Snapshot) Labelled(label Label, functions ...string) (Stack, bool) {
-	inside := func(c Call) bool { return slices.Contains(functions, strings.TrimPrefix(c.Function, library+"/")) }
 	for _, g := range s.groups {
 		if !strings.Contains(g.labels, string(label)) {
 			continue
 		}
-		if all := calls(g.pcs); slices.ContainsFunc(all, inside) || len(all) >= deepest {
+		if all := calls(g.pcs); hasOneOf(all, functions) || len(all) >= deepest {
 			return describe(all, s.crowded), true
 		}
 	}
 	return Stack{}, false
+}
+
+// IsInside reports whether the calling goroutine is inside one of the functions, which are named from the library's root.
+func IsInside(functions ...string) bool {
+	pcs := make([]uintptr, 8*deepest)
+	return hasOneOf(calls(pcs[:runtime.Callers(2, pcs)]), functions)
+}
+
+func hasOneOf(all []Call, functions []string) bool {
+	return slices.ContainsFunc(all, func(c Call) bool { return slices.Contains(functions, strings.TrimPrefix(c.Function, library+"/")) })
 }

@@ -8,6 +8,7 @@ package stack
 import (
 	"fmt"
 	"path"
+	"reflect"
 	"regexp"
 	"runtime"
 	"runtime/debug"
@@ -81,9 +82,34 @@ func calls(pcs []uintptr) (all []Call) {
 	for more := len(pcs) > 0; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
+		if strings.Contains(frame.Function, ".func") && isStandard(frame.File) {
+			// A closure of an inlined function is named after the function that it was inlined into.
+			frame.Function = closureOwner(frame.Function, frame.File)
+		}
 		all = append(all, Call{loopBody.ReplaceAllString(frame.Function, ""), path.Base(frame.File), frame.Line})
 	}
 	return all
+}
+
+// isStandard reports whether a file is one of the packages that hand out closures, as their iterators do.
+func isStandard(file string) bool {
+	folder := path.Dir(file)
+	return path.Dir(folder) == standardRoot() && slices.Contains([]string{"maps", "slices", "iter", "strings", "bytes", "sort", "sync"}, path.Base(folder))
+}
+
+// standardRoot is the folder of the standard library as the build has it, which under -trimpath is ".".
+var standardRoot = sync.OnceValue(func() string {
+	f := runtime.FuncForPC(reflect.ValueOf(runtime.GC).Pointer())
+	file, _ := f.FileLine(f.Entry())
+	return path.Dir(path.Dir(file))
+})
+
+func closureOwner(function, file string) string {
+	owner := path.Base(path.Dir(file)) + "."
+	if strings.HasPrefix(function, owner) {
+		return function
+	}
+	return owner + function[strings.LastIndex(function, ".func")+1:]
 }
 
 // describe names the game's function among calls. A crowded process has more goroutines

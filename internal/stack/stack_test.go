@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"path"
 	"testing"
 	"time"
 )
@@ -64,5 +65,14 @@ func TestShortNames(t *testing.T) {
 		if got := Short(long); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestAClosureOfTheStandardLibraryIsNotTheGames(t *testing.T) {
+	if !isStandard(path.Join(standardRoot(), "maps/iter.go")) || isStandard("example.com/game/maps/iter.go") {
+		t.Errorf("with the root %q, a file is misjudged", standardRoot())
+	}
+	if got := closureOwner("main.tick.Keys[...].func1", "maps/iter.go"); got != "maps.func1" {
+		t.Errorf("got %s", got)
 	}
 }

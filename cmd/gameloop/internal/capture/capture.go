@@ -66,7 +66,11 @@ func (s *Stream) Name() string {
 
 // Read detects the format of r and reads all of it.
 func Read(r io.Reader) (*Capture, error) {
-	c, decoded := new(Capture), bufio.NewReader(text.Decode(r))
+	raw := bufio.NewReader(r)
+	if start, _ := raw.Peek(len(replayMagic)); string(start) == replayMagic {
+		return nil, describeReplay(raw)
+	}
+	c, decoded := new(Capture), bufio.NewReader(text.Decode(raw))
 	var err error
 	if start, _ := decoded.Peek(jsonPadding); bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) {
 		err = c.readCapFrameXJSON(text.Limit(decoded, mostJSONBytes))

@@ -144,7 +144,7 @@ func (l *mapLoop) constant(e ast.Expr) string {
 }
 
 func (l *mapLoop) isInside(v *types.Var) bool {
-	return v != nil && v.Pos() >= l.RangeStmt.Pos() && v.Pos() < l.RangeStmt.End()
+	return v != nil && v.Pos() >= l.Pos() && v.Pos() < l.End()
 }
 
 // isOwn reports whether an expression is a local variable, or a part of the round's own entry.
@@ -261,7 +261,7 @@ func (l *mapLoop) judgeCall(c *ast.CallExpr) {
 		return
 	}
 	for argument, condition := range l.writtenBy(c) {
-		if root, _ := l.rootOf(argument); root != nil && !(l.isOwn(argument) && l.ownsReferent(argument)) {
+		if root, _ := l.rootOf(argument); root != nil && (!l.isOwn(argument) || !l.ownsReferent(argument)) {
 			l.ifWrites = append(l.ifWrites, condition)
 		} else if hasExit(l.Body) {
 			l.ifWrites = append(l.ifWrites, condition) // Which entries it has changed by then depends on the order.

@@ -1,0 +1,20 @@
+package capture
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/gameloop-go/gameloop/replay"
+)
+
+const replayMagic = "gameloop replay "
+
+// describeReplay returns the error for a replay, which has no frame times.
+func describeReplay(r io.Reader) error {
+	const what = "this is a replay of a game's input, not a recording of frame times"
+	header, ticks, err := replay.Describe(r)
+	if err != nil {
+		return fmt.Errorf("%s: %w", what, err)
+	}
+	return fmt.Errorf("%s: %d ticks at %v, from %.32q, with the metadata %.64q", what, ticks, header.Rate, header.Arch, header.Game)
+}
