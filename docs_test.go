@@ -33,13 +33,14 @@ func TestDocsAreCompiledAndLinked(t *testing.T) {
 	}
 
 	blocks, goBlock := 0, regexp.MustCompile("(?s)```go\r?\n(.*?)```")
+	code := regexp.MustCompile("(?s)```.*?```|`[^`]*`")
 	for name, page := range pages {
 		for _, block := range goBlock.FindAllStringSubmatch(page, -1) {
 			if blocks++; !strings.Contains(compiled.String(), squeeze(block[1])) {
 				t.Errorf("%s has code that no example compiles:\n%s", name, block[1])
 			}
 		}
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllStringSubmatch(goBlock.ReplaceAllString(page, ""), -1) {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllStringSubmatch(code.ReplaceAllString(page, ""), -1) {
 			if _, err := fs.Stat(project, path.Join(path.Dir(name), link[1])); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}

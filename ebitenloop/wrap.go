@@ -41,8 +41,8 @@ type Wrapper struct {
 	told     bool             // of a call that the loop refused
 
 	// Ebitengine's present frame.
-	begun, repeats bool
-	beganAt        time.Duration
+	begun, repeats, updated bool
+	beganAt                 time.Duration
 
 	// Ebitengine's ticks since the last picture.
 	ticks    int64
@@ -116,9 +116,10 @@ func (w *Wrapper) Tick() gameloop.Tick {
 // Update calls the game's.
 func (w *Wrapper) Update() error {
 	// After idling, Ebitengine would catch up ticks for that time. Those have no input of their own.
-	if w.begin(); w.idle || w.waking > 0 && w.ticks > 0 {
+	if w.begin(); w.idle || w.waking > 0 && w.updated {
 		return nil
 	}
+	w.updated = true
 	w.overlay.readKey()
 	began := w.clock.Now()
 	err := w.game.Update()
@@ -167,6 +168,7 @@ func (w *Wrapper) begin() {
 	if w.begun {
 		return
 	}
+	w.updated = false
 	w.window.polled()
 	if w.idle = w.absence.idles(w.loop, w.window, w.takeResize()); w.idle {
 		w.begun = true

@@ -138,7 +138,7 @@ func (r *Recorder[I]) attempt(step func() error) error {
 
 func (r *Recorder[I]) record(tick gameloop.Tick, in *I) (err error) {
 	tick.From, tick.To = 0, 0
-	if r.loaded == nil && r.ticks > 0 && tick.Index == r.header.FirstTick {
+	if r.loaded == nil && r.next > tick.Index+1 && tick.Index == r.header.FirstTick {
 		r.loaded = &load{Kind: restart}
 	} else if r.loaded == nil && r.ticks > 0 && tick.Index > r.next {
 		r.loaded = &load{Kind: jump}

@@ -74,7 +74,7 @@ func testRefusedTicks(t *testing.T) {
 		tick gameloop.Tick
 		in   *controls
 	}{
-		"tick 1 was expected": {gameloop.Hz(60).Tick(2), &controls{}},
+		"tick 1 was expected": {gameloop.Tick{Index: -1}, &controls{}},
 		"fixed rate of 60":    {gameloop.Hz(50).Tick(1), &controls{}},
 		"nil":                 {second, nil},
 		"limit is 65536":      {second, &controls{Chat: strings.Repeat("x", 1<<16)}},

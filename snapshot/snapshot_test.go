@@ -282,13 +282,11 @@ func TestRestoreDoesNotWriteWhatIsSharedAndUnchanged(t *testing.T) {
 	for range 4 {
 		rooms.Go(func() {
 			g := auto(&struct{ *table }{shared})
-			for state := saved(g); len(snapshot.Diff(state, state)) == 0 && g.Checksum() != 0; {
-				for range 1000 {
-					g.Restore(state)
-				}
-				return
+			state := saved(g)
+			for range 1000 {
+				g.Restore(state)
 			}
-			t.Error("the state differs from itself")
+			equal(t, "the differences", diff(state, saved(g)), "[]")
 		})
 	}
 	rooms.Wait()
