@@ -21,6 +21,7 @@ type phase struct {
 // A sight is what the player saw of a phase, once it had settled.
 type sight struct {
 	frames, repeats int
+	missed          int // as the loop counted them
 	lag, longest    time.Duration
 }
 
@@ -36,18 +37,22 @@ func watchHost(tb rapid.TB, config looptest.DisplayConfig, low bool, settling ti
 		_ = display.SetRate(Hz(p.hz))
 		var s sight
 		from := clock.Now() + settling
+		var missed int64
 		for frame := range clock.Run(loop, p.length) {
 			began := clock.Now()
 			clock.Advance(p.work)
 			loop.BeginWait()
 			clock.Advance(p.host)
 			shown := display.Present(frame.Time)
-			if began >= from {
+			if began < from {
+				missed = loop.Stats().Missed
+			} else {
 				s.frames, s.lag, s.longest = s.frames+1, s.lag+shown-began, max(s.longest, shown-last)
 				s.repeats += max(int((shown-last).Seconds()*p.hz+0.5)-1, 0)
 			}
 			last = shown
 		}
+		s.missed = int(loop.Stats().Missed - missed)
 		s.lag /= time.Duration(max(s.frames, 1))
 		sights = append(sights, s)
 	}
@@ -80,6 +85,11 @@ func TestLowLatencyNeverMakesThingsWorse(t *testing.T) {
 func TestLowLatencyOnAwkwardHosts(t *testing.T) {
 	light, heavy := phase{60, 2 * ms, 0, 30 * time.Second}, phase{60, 2 * ms, 7 * ms, 30 * time.Second}
 	near(t, "lag beside others' misses", watchHost(t, looptest.DisplayConfig{Missed: 0.005}, true, 5*time.Second, light, light)[1].lag, 4*ms, 3*ms)
+	for _, buffers := range []int{2, 3} {
+		slow := watchHost(t, looptest.DisplayConfig{Buffers: buffers}, true, 5*time.Second, phase{60, 2 * ms, 6 * ms, time.Minute})[0]
+		near(t, "repeated pictures in a minute", slow.repeats, 0, 5)
+		near(t, "Missed", slow.missed, slow.repeats, 1)
+	}
 	resumed := watchHost(t, looptest.DisplayConfig{}, true, 0, heavy, light, phase{60, 2 * ms, 7 * ms, 3 * time.Second})[2]
 	near(t, "misses after a menu", resumed.repeats, 0, 1)
 	variable := watchHost(t, looptest.DisplayConfig{VariableRefresh: true}, true, time.Second, phase{144, 2 * ms, 8 * ms, time.Minute})[0]

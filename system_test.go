@@ -164,7 +164,7 @@ func TestLoopIsLight(t *testing.T) {
 		}
 		moreDescriptors, moreGoroutines, moreHeap := usage()
 		equal(t, "opened or started anything", moreDescriptors > descriptors || moreGoroutines > goroutines, false)
-		near(t, fmt.Sprint("bytes in a loop with VSync ", vsync), (moreHeap-heap)/count, 1150, 1150)
+		near(t, fmt.Sprint("bytes in a loop with VSync ", vsync), (moreHeap-heap)/count, 1225, 1225)
 		runtime.KeepAlive(loops)
 	}
 }

@@ -33,6 +33,7 @@ const fakePage = `
 
 type game struct {
 	page         js.Value
+	loop         *gameloop.Loop
 	ticks, draws int
 	last         gameloop.Frame
 	stop         func()
@@ -45,7 +46,7 @@ func play(t *testing.T, config gameloop.Config, policies browser.Config) *game {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := &game{page: js.Global().Get("Function").New(fakePage).Invoke()}
+	g := &game{loop: loop, page: js.Global().Get("Function").New(fakePage).Invoke()}
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan struct{})
 	go func() {
@@ -196,4 +197,16 @@ func TestHiddenPageRunsIfThatWasChosen(t *testing.T) {
 	g.setHidden(true, 0)
 	g.fire("timer", 1000)
 	g.want(t, "20 ticks, 1 draws, 1s")
+}
+
+func TestAnIdlePageHasNothingPending(t *testing.T) {
+	g := play(t, gameloop.Config{OnDemand: true}, browser.Config{})
+	g.fire("frame", 0)
+	if !g.page.Get("frame").IsNull() || !g.page.Get("timer").IsNull() || g.draws != 1 {
+		t.Errorf("a callback is pending after %d draws", g.draws)
+	}
+	g.loop.RequestFrame(0)
+	settle()
+	g.fire("frame", 60_000)
+	g.want(t, "1 ticks, 2 draws, 16.666666ms")
 }

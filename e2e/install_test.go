@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -75,6 +76,7 @@ func TestInstallFromOutside(t *testing.T) {
 			goTool("mod", "init", "example.com/game")
 			goTool("get", modulePath+"@"+version)
 			goTool("build", "-o", "game")
+			output(t, folder, slices.Concat([]string{"GOMODCACHE=" + emptyCache, "GOSUMDB=off", "CGO_ENABLED=0"}, source, []string{installed, "check", "."})...)
 			if out := output(t, folder, "sh", "-c", "./game 2>&1"); !strings.Contains(out, "16.666666ms") {
 				t.Errorf("the README's loop printed %q", out)
 			}

@@ -140,7 +140,7 @@ func (a *adapter) present() {
 	if a.absence.rests(a.loop, a.window) {
 		return
 	}
-	if !a.away {
+	if !a.away && !a.mayBeResizing() {
 		a.window.delay(a.ctx, a.loop.Due())
 	}
 	a.absence.leave(a.loop)

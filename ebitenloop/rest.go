@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/internal/hook"
@@ -43,7 +44,17 @@ func newRester(loop *gameloop.Loop) *rester {
 
 func (r *rester) stirred() bool {
 	r.reading.read()
-	return r.stir.isNew(&r.reading, windowState{ebiten.IsFocused(), isHidden()})
+	return r.stir.isNew(&r.reading, windowState{ebiten.IsFocused(), isHidden()}) || anyReleased()
+}
+
+func anyReleased() bool {
+	var room [8]ebiten.Key
+	for button := range ebiten.MouseButtonMax + 1 {
+		if inpututil.IsMouseButtonJustReleased(button) {
+			return true
+		}
+	}
+	return len(inpututil.AppendJustReleasedKeys(room[:0])) > 0
 }
 
 func (r *rester) rest(due time.Duration) {

@@ -1,6 +1,10 @@
 package ebitenloop
 
-import "github.com/hajimehoshi/ebiten/v2"
+import (
+	"runtime"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
 
 // A screen passes Ebitengine's optional calls on to a game, and adds the overlay.
 type screen struct {
@@ -11,6 +15,7 @@ type screen struct {
 	finish        func()   // is called when the game has drawn all that it will
 	idle          bool     // the loop has no frame for this one of Ebitengine's
 	speck         *ebiten.Image
+	resizing      int // the frames for which that may still be going on
 	resized       bool
 	width, height float64 // of the window, in the system's units
 
@@ -25,7 +30,7 @@ func (s *screen) Layout(outsideWidth, outsideHeight int) (screenWidth, screenHei
 
 // LayoutF calls the game's if it has one, and otherwise its Layout.
 func (s *screen) LayoutF(outsideWidth, outsideHeight float64) (screenWidth, screenHeight float64) {
-	s.resized = s.resized || outsideWidth != s.width || outsideHeight != s.height
+	s.resized = s.resized || s.width != 0 && (outsideWidth != s.width || outsideHeight != s.height)
 	s.width, s.height = outsideWidth, outsideHeight
 	if game, ok := s.game.(ebiten.LayoutFer); ok && !s.inLayout {
 		s.inLayout = true
@@ -36,10 +41,19 @@ func (s *screen) LayoutF(outsideWidth, outsideHeight float64) (screenWidth, scre
 	return float64(width), float64(height)
 }
 
+// In a live resize macOS presents on the main thread, so for so many frames after a change of size that is not kept busy.
+const resizeFrames = 30
+
+// takeResize is called once in each frame.
 func (s *screen) takeResize() (resized bool) {
+	if s.resizing = max(s.resizing-1, 0); s.resized {
+		s.resizing = resizeFrames
+	}
 	resized, s.resized = s.resized, false
 	return resized
 }
+
+func (s *screen) mayBeResizing() bool { return runtime.GOOS == "darwin" && s.resizing > 0 }
 
 // showAgain has Ebitengine show the picture that it has, in case the window was covered. It shows only one that is drawn on.
 func (s *screen) showAgain(image *ebiten.Image) {

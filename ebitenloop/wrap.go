@@ -115,8 +115,8 @@ func (w *Wrapper) Tick() gameloop.Tick {
 
 // Update calls the game's.
 func (w *Wrapper) Update() error {
-	// After idling, Ebitengine would catch up ticks for that time. Those have no input of their own.
-	if w.begin(); w.idle || w.waking > 0 && w.updated {
+	// After idling, Ebitengine would catch up ticks for that time. Only a release in one needs the game.
+	if w.begin(); w.idle || w.waking > 0 && w.updated && !anyReleased() {
 		return nil
 	}
 	w.updated = true
@@ -158,8 +158,9 @@ func (w *Wrapper) present() {
 		w.waking = 2
 		return
 	}
-	until, _ := w.nextWake()
-	w.window.delay(context.Background(), until)
+	if until, _ := w.nextWake(); !w.mayBeResizing() {
+		w.window.delay(context.Background(), until)
+	}
 	w.absence.leave(w.loop)
 }
 

@@ -63,10 +63,10 @@ func TestRowsHoldEachFramesTimes(t *testing.T) {
 		got = append(got, strings.Join(slices.Concat(row[2:13], row[15:]), " ")) // The rest differ between runs.
 	}
 	want := []string{
-		`GameloopFormat Frame TimeInSeconds MsBetweenPresents MsGameDelta Ticks MsInTicks MsInDraw MsInWait MsLate MsDropped RowsLost State FirstTick MsPresenting MsPlanned Marks Sampling Samples SamplesLeftOut Phase:ai Phase:=draw, "fast" Last`,
-		"3 0 0.020000000 20 20 0 0 4.000001 15.999999 0 0 0 playing 0 0 20    0 0 4.000001 0",
-		"3 1 0.427000001 407.000001 270 2 3 404.000001 0 0 137.000001 0 playing 0 0 20    0 3 404.000001 0",
-		"3 4 0.500000000 8.499998 0 2 3 5.499998 0 0 0 0 playing 33 0 20    0 3 5.499998 1",
+		`GameloopFormat Frame TimeInSeconds MsBetweenPresents MsGameDelta Ticks MsInTicks MsInDraw MsInWait MsLate MsDropped RowsLost State FirstTick MsPresenting MsPlanned Marks Sampling Samples SamplesLeftOut MsIdle Phase:ai Phase:=draw, "fast" Last`,
+		"4 0 0.020000000 20 20 0 0 4.000001 15.999999 0 0 0 playing 0 0 20    0 0 0 4.000001 0",
+		"4 1 0.427000001 407.000001 270 2 3 404.000001 0 0 137.000001 0 playing 0 0 20    0 0 3 404.000001 0",
+		"4 4 0.500000000 8.499998 0 2 3 5.499998 0 0 0 0 playing 33 0 20    0 0 3 5.499998 1",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))

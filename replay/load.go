@@ -42,7 +42,7 @@ type loadKind string
 
 const (
 	jump    loadKind = "jump"    // the game keeps its state, and leaves out some ticks
-	restart loadKind = "restart" // it goes back to the state in which the replay began
+	restart loadKind = "restart" // it goes back to the state in which the replay began, or that was last loaded at the same tick
 )
 
 func (l *load) encode() ([]byte, error) {

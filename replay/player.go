@@ -149,11 +149,15 @@ func (p *Player[I]) Header() Header { return p.header }
 // jump, restart or [RecordLoad].
 func (p *Player[I]) EndTick() int64 { return p.header.FirstTick + p.tape.ticks }
 
-// Warnings say if the file was cut short, or was recorded by a build that does floating-point arithmetic differently.
+// Warnings say if the file was cut short, if [Player.Ticks] will stop before its end, or if it was recorded by a build that does floating-point arithmetic differently.
 // A game that passes "gameloop check" plays back equal all the same.
 func (p *Player[I]) Warnings() (warnings []string) {
 	if !p.tape.whole {
 		warnings = append(warnings, fmt.Sprintf("the replay was cut short, as by a crash or an error, and ends after tick %d", p.EndTick()-1))
+	}
+	if _, _, barrier := p.find(math.MaxInt64); barrier != nil && p.passed == 0 {
+		warnings = append(warnings, fmt.Sprintf("the game restarted or loaded a state before tick %d, where Ticks stops; a Scrubber plays it all",
+			p.header.FirstTick+barrier.at))
 	}
 	if p.header.calculatesDifferently() {
 		warnings = append(warnings, fmt.Sprintf(

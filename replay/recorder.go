@@ -36,18 +36,19 @@ type Recorder[I any] struct {
 	done   chan struct{}
 	finish sync.Once
 
-	mu      sync.Mutex
-	codec   *codec.Codec[I]
-	input   []byte
-	next    int64 // the tick that is expected
-	floor   int64 // the earliest that a seek may go back to
-	ticks   int64 // on the tape
-	summed  bool  // the last tick has its checksum
-	loaded  *load // since the last tick
-	draft   draft
-	waiting queue
-	closed  bool
-	err     error
+	mu       sync.Mutex
+	codec    *codec.Codec[I]
+	input    []byte
+	next     int64 // the tick that is expected
+	floor    int64 // the earliest that a seek may go back to
+	loadedAt int64 // the first tick after the last state that was loaded
+	ticks    int64 // on the tape
+	summed   bool  // the last tick has its checksum
+	loaded   *load // since the last tick
+	draft    draft
+	waiting  queue
+	closed   bool
+	err      error
 }
 
 // A queue is the blocks that wait for the disk.
@@ -99,7 +100,7 @@ func prepare[I any](header Header) (*Recorder[I], []byte, error) {
 		return nil, nil, fmt.Errorf("replay: %w", err)
 	}
 	return &Recorder[I]{
-		header: header, codec: coder, next: header.FirstTick, floor: header.FirstTick, summed: true, waiting: newQueue(),
+		header: header, codec: coder, next: header.FirstTick, floor: header.FirstTick, loadedAt: header.FirstTick, summed: true, waiting: newQueue(),
 		draft: draft{block: block{sums: make([]byte, 0, 4*fullSums), changes: make([]byte, 0, bufferBytes)}},
 		stop:  make(chan struct{}), done: make(chan struct{}),
 	}, lines, nil
@@ -109,8 +110,8 @@ func prepare[I any](header Header) (*Recorder[I], []byte, error) {
 // in the tick, so that a replay has the tick that crashes.
 //
 // A tick that has been recorded before is taken for a quick-load of the state that this run had there,
-// and the ticks from there on are replaced. The replay's first tick is taken for a restart in the first state, and the run
-// before is kept. A later tick than the next is a jump of the loop, as when it follows a song after a hitch. For any
+// and the ticks from there on are replaced. The first tick of the replay, or of its last load, is taken for a restart in that
+// state, and the run before is kept. A later tick than the next is a jump of the loop, as when it follows a song after a hitch. For any
 // other change of state, call [RecordLoad] first. Once a tick
 // cannot be recorded, the replay ends before it, and this and every later call returns the error.
 func (r *Recorder[I]) Record(tick gameloop.Tick, in *I) error {
@@ -138,7 +139,7 @@ func (r *Recorder[I]) attempt(step func() error) error {
 
 func (r *Recorder[I]) record(tick gameloop.Tick, in *I) (err error) {
 	tick.From, tick.To = 0, 0
-	if r.loaded == nil && r.next > tick.Index+1 && tick.Index == r.header.FirstTick {
+	if r.loaded == nil && r.restartsAt(tick.Index) {
 		r.loaded = &load{Kind: restart}
 	} else if r.loaded == nil && r.ticks > 0 && tick.Index > r.next {
 		r.loaded = &load{Kind: jump}
@@ -168,6 +169,11 @@ func (r *Recorder[I]) record(tick gameloop.Tick, in *I) (err error) {
 	return nil
 }
 
+// restartsAt reports whether a tick goes back to where the replay, or its last load, began.
+func (r *Recorder[I]) restartsAt(index int64) bool {
+	return index <= r.floor && index+1 < r.next && (index == r.header.FirstTick || index == r.loadedAt)
+}
+
 // beginBlock starts a block at a tick, and notes how the game came there.
 func (r *Recorder[I]) beginBlock(index int64) error {
 	r.seal()
@@ -176,7 +182,9 @@ func (r *Recorder[I]) beginBlock(index int64) error {
 		r.ticks -= r.draft.undone
 		return nil
 	}
-	r.loaded.NextTick = index
+	if r.loaded.NextTick = index; r.loaded.Kind == "" {
+		r.loadedAt = index
+	}
 	stored, err := r.loaded.encode()
 	if err == nil {
 		r.draft.load, r.loaded, r.floor = stored, nil, index

@@ -3,6 +3,7 @@ package replay
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/gameloop-go/gameloop"
@@ -30,6 +31,9 @@ func TestJumpsAndRestartsPlayBack(t *testing.T) {
 	check(t, recorder.Close())
 
 	p, runs := must(NewPlayer[int](bytes.NewReader(file.Bytes()))), []string{}
+	if got := p.Warnings(); len(got) != 1 || !strings.Contains(got[0], "before tick 4, where Ticks stops") {
+		t.Errorf("the warnings are %q", got)
+	}
 	for more := true; more; more = p.NextRun() {
 		*game = trail{}
 		for tick, in := range p.Ticks() {

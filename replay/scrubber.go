@@ -108,20 +108,33 @@ func (s *Scrubber[I, S]) prepare() (gameloop.Tick, error) {
 	if l == nil {
 		return header.Rate.Tick(header.FirstTick + s.next), nil
 	}
-	if l.at == s.next && l.Kind == restart {
-		s.game.Restore(&s.kept[0][0].state)
-	} else if l.at == s.next && l.Kind != jump {
-		var state S
-		err := decodeLoad(l, header.Arch, &state)
-		if err == nil {
-			err = graph.CheckRestore(s.game, &state)
-		}
-		if err != nil {
+	if l.at == s.next && l.Kind != jump {
+		if err := s.restore(l); err != nil {
 			return gameloop.Tick{}, fmt.Errorf("replay: the state loaded before tick %d: %w", s.NextTick(), err)
 		}
-		s.game.Restore(&state)
 	}
 	return header.Rate.Tick(l.NextTick + s.next - l.at), nil
+}
+
+// restore puts the game in the state of a load, or in the one that a restart goes back to.
+func (s *Scrubber[I, S]) restore(l *load) error {
+	source := l
+	for source != nil && source.Kind != "" {
+		source = s.lastLoad(source.at - 1)
+	}
+	if source == nil || source.NextTick != l.NextTick {
+		s.game.Restore(&s.kept[0][0].state)
+		return nil
+	}
+	var state S
+	err := decodeLoad(source, s.player.header.Arch, &state)
+	if err == nil {
+		err = graph.CheckRestore(s.game, &state)
+	}
+	if err == nil {
+		s.game.Restore(&state)
+	}
+	return err
 }
 
 func (s *Scrubber[I, S]) restoreNearest(target int64) {

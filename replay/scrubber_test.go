@@ -68,7 +68,10 @@ func TestAnyOrderOfPlayLoadsAndSeeksGivesTheSameStates(t *testing.T) {
 		for _, action := range rapid.SliceOfN(rapid.IntRange(0, 3), 0, 10).Draw(t, "actions") {
 			switch back := random.IntN(sinceLoad + 1); action {
 			case 0: // a quick-load
-				s.states, s.next, sinceLoad = s.states[:len(s.states)-back], s.next-int64(back), sinceLoad-back
+				if back < sinceLoad || back == 1 { // Otherwise it is a restart, which keeps the run before.
+					s.states = s.states[:len(s.states)-back]
+				}
+				s.next, sinceLoad = s.next-int64(back), sinceLoad-back
 				if s.state = s.states[len(s.states)-1]; sinceLoad == 0 {
 					s.state = s.loaded
 				}

@@ -22,12 +22,11 @@ func (s *Scheduler) enqueue(r *Room) {
 func (s *Scheduler) startRunner() {
 	if !s.relay.waiting {
 		s.relay.waiting = true
-		s.tasks.Go(s.runLeg)
+		s.tasks.Go(func() { stack.Tagged(s.runLeg) })
 	}
 }
 
-func (s *Scheduler) runLeg() {
-	label := stack.NewLabel()
+func (s *Scheduler) runLeg(tag stack.Tag) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.relay.waiting = false
@@ -36,12 +35,12 @@ func (s *Scheduler) runLeg() {
 	if len(s.relay.queue) > 0 {
 		s.startRunner()
 	}
-	s.attend(room, label)
+	s.attend(room, tag)
 }
 
 // attend runs a room's frame, if it wants one, and then its mail until the next is due. The caller
 // holds mu, which is let go meanwhile.
-func (s *Scheduler) attend(r *Room, label stack.Label) {
+func (s *Scheduler) attend(r *Room, tag stack.Tag) {
 	err := errGoexit
 	defer func() {
 		err = failure(err, recover())
@@ -49,7 +48,7 @@ func (s *Scheduler) attend(r *Room, label stack.Label) {
 	}()
 	var frameErr error
 	if r.wantsFrame() && !r.is(awaited) {
-		frameErr = s.attendFrame(r, label)
+		frameErr = s.attendFrame(r, tag)
 	}
 	for due := false; len(r.mail) > 0 && !due && !failed(frameErr) && !r.is(abandoned); due = r.wantsFrame() && !r.is(awaited) {
 		f := r.mail[0]
@@ -57,15 +56,15 @@ func (s *Scheduler) attend(r *Room, label stack.Label) {
 			r.mail = nil
 			r.state.And(^mailed)
 		}
-		s.away(r, label, f)
+		s.away(r, tag, f)
 	}
 	err = frameErr
 }
 
-func (s *Scheduler) attendFrame(r *Room, label stack.Label) (err error) {
+func (s *Scheduler) attendFrame(r *Room, tag stack.Tag) (err error) {
 	e, began := entry{r, r.due}, s.clock.Now()
 	r.parked = false
-	s.away(r, label, func() {
+	s.away(r, tag, func() {
 		now := began
 		e.due, err = r.advance(e.due, &now)
 	})
@@ -76,8 +75,8 @@ func (s *Scheduler) attendFrame(r *Room, label stack.Label) (err error) {
 }
 
 // away runs a room's code without mu, under the watchdog's eye.
-func (s *Scheduler) away(r *Room, label stack.Label, code func()) {
-	s.watchdog.leave(r, absence{s.clock.Now(), label})
+func (s *Scheduler) away(r *Room, tag stack.Tag, code func()) {
+	s.watchdog.leave(r, absence{s.clock.Now(), tag})
 	s.mu.Unlock()
 	defer func() {
 		s.mu.Lock()

@@ -26,7 +26,7 @@ func (s *Scheduler) relieve(w *worker, now time.Duration) *worker {
 	}
 	s.refile(w.batch[:cursor], now)
 	if stuck := w.batch[cursor].room; !stuck.ended() {
-		s.watchdog.leave(stuck, absence{w.began, w.label})
+		s.watchdog.leave(stuck, absence{w.began, w.tag})
 	}
 	next, rest := s.crew.hire(w.place), w.batch[cursor+1:w.size]
 	next.size, next.wary = copy(next.batch[:], rest), true

@@ -31,7 +31,7 @@ type watchdog struct {
 // An absence says since when a room has been running, and on which goroutine.
 type absence struct {
 	since time.Duration
-	label stack.Label
+	tag   stack.Tag
 }
 
 func (w *watchdog) start(check func()) {
@@ -103,7 +103,7 @@ func (s *Scheduler) reportStacks(slow map[*Room]absence) {
 		where := "it ended before its stack was read"
 		if err != nil {
 			where = err.Error()
-		} else if found, ok := snapshot.Labelled(a.label, "scheduler.(*Room).visit", "scheduler.(*Scheduler).attend"); ok {
+		} else if found, ok := snapshot.Tagged(a.tag, "scheduler.(*Room).visit", "scheduler.(*Scheduler).attend"); ok {
 			where = "it is in " + found.String()
 		}
 		s.mu.Lock()

@@ -35,7 +35,7 @@ type worker struct {
 	batch  [batchSize]entry
 
 	// Guarded by Scheduler.mu.
-	label   stack.Label
+	tag     stack.Tag
 	place   int // in the crew
 	size    int
 	began   time.Duration // the batch
@@ -88,7 +88,13 @@ func (c *crew) hire(place int) *worker {
 // work runs batches until Run ends or the worker is relieved. It takes over mu from the caller,
 // who cannot defer the unlocking, as a room may end the goroutine.
 func (s *Scheduler) work(ctx context.Context, w *worker) {
-	w.label = stack.NewLabel()
+	stack.Tagged(func(tag stack.Tag) {
+		w.tag = tag
+		s.runBatches(ctx, w)
+	})
+}
+
+func (s *Scheduler) runBatches(ctx context.Context, w *worker) {
 	var busy time.Duration
 	for w.size > 0 || s.fill(ctx, w) {
 		now, stayed := s.runBatch(ctx, w)

@@ -112,6 +112,49 @@ func TestMaxFrameNeverPassesALongerFrame(t *testing.T) {
 	})
 }
 
+// screenRun returns the recording of frames that work for so long on a display, and the longest that a picture stayed.
+func screenRun(config gameloop.Config, works []time.Duration, before func(*gameloop.Loop, *looptest.Clock)) (file string, longest time.Duration) {
+	clock := new(looptest.Clock)
+	config.Clock, config.VSync = clock, true
+	loop, display := must(gameloop.New(config)), must(looptest.NewDisplay(clock, looptest.DisplayConfig{}))
+	var out bytes.Buffer
+	recorder, last := must(record.New(&out, loop)), time.Duration(0)
+	for _, work := range works {
+		before(loop, clock)
+		frame := must(loop.Next(context.Background()))
+		for range loop.Ticks() {
+		}
+		clock.Advance(work)
+		loop.BeginWait()
+		shown := display.Present(frame.Time)
+		longest, last = max(longest, shown-last), shown
+	}
+	return must(out.String, recorder.Close())(), longest
+}
+
+func TestTheGateGoesByWhatThePlayerSawUnderLowLatency(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		works := slices.Repeat([]time.Duration{2 * ms}, 400)
+		works[rapid.IntRange(100, 390).Draw(rt, "slow")] = time.Duration(rapid.IntRange(2, 40).Draw(rt, "ms")) * ms
+		file, longest := screenRun(gameloop.Config{LowLatency: true}, works, func(*gameloop.Loop, *looptest.Clock) {})
+		if status, _, errs := gameloopCommand(t, file, "report - --max-frame 25ms"); (status == statusThreshold) != (longest > 25*ms) {
+			rt.Fatalf("a picture stayed for %v, and the status is %d: %s", longest, status, errs)
+		}
+		if got := findingsOf(t, file); longest > 25*ms && (got.HitchCount != 1 || got.Hitches[0].Cause != "drawing") {
+			rt.Fatalf("got %+v", got)
+		}
+	})
+}
+
+func TestAReportCountsIdleTimeApart(t *testing.T) {
+	file, _ := screenRun(gameloop.Config{OnDemand: true}, slices.Repeat([]time.Duration{ms}, 11), func(loop *gameloop.Loop, _ *looptest.Clock) {
+		loop.RequestFrame(time.Second)
+	})
+	if status, out, _ := gameloopCommand(t, file, "report - --max-frame 25ms"); status != 0 || !strings.Contains(out, " s were idle") {
+		t.Errorf("status %d:\n%s", status, out)
+	}
+}
+
 func TestHitchesOfARun(t *testing.T) {
 	type act = func(*gameloop.Loop, *looptest.Clock)
 	for name, c := range map[string]struct {

@@ -130,7 +130,7 @@ func TestEveryVersionOfRecording(t *testing.T) {
 	}
 	const want = `{"Frames":%d,"unused_rows":0,"Warnings":[],"Parts":[{"Name":"ticks"},{"Name":"drawing"},{"Name":"waiting"},` +
 		`{"Name":"ai"},{"Name":"render"}],"Hitches":[{"Cause":"phase","Phase":"ai"}]}`
-	for version, frames := range []int{60, 63, 60} {
+	for version, frames := range []int{60, 63, 60, 60} {
 		file := succeed[[]figures](t, "", fmt.Sprintf("report --json testdata/recording-v%d.csv", version+1))[0]
 		if got, _ := json.Marshal(file); string(got) != fmt.Sprintf(want, frames) {
 			t.Errorf("got %s", got)

@@ -12,7 +12,7 @@ const Name = "gameloop recording"
 
 // The version that is written, and its limits.
 const (
-	Version    = 3
+	Version    = 4
 	MostPhases = 16
 )
 
@@ -44,13 +44,15 @@ const (
 	SamplingColumn  = "Sampling"
 	SamplesColumn   = "Samples"
 	LeftOutColumn   = "SamplesLeftOut"
+
+	IdleColumn = "MsIdle" // from version 4
 )
 
 // columns begin every header. The phases and LastColumn follow.
 var columns = []string{
 	ApplicationColumn, ProcessColumn, VersionColumn, IndexColumn, EndColumn, LengthColumn, "MsGameDelta", "Ticks",
 	TicksColumn, DrawColumn, WaitColumn, LateColumn, DroppedColumn, "GCs", GCColumn, LostColumn, StateColumn,
-	FirstTickColumn, PresentColumn, PlannedColumn, MarksColumn, SamplingColumn, SamplesColumn, LeftOutColumn,
+	FirstTickColumn, PresentColumn, PlannedColumn, MarksColumn, SamplingColumn, SamplesColumn, LeftOutColumn, IdleColumn,
 }
 
 // The values of StateColumn.

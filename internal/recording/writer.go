@@ -159,6 +159,7 @@ func (w *Writer) appendRow(r *Row) {
 		w.buffer = append(append(w.buffer, cell...), ',')
 	}
 	w.count(int64(r.LeftOut + leftOut))
+	w.milliseconds(r.Idle)
 	w.milliseconds(r.Phases[:w.phases]...)
 	if r.Last {
 		w.buffer = append(w.buffer, "1\n"...)

@@ -22,6 +22,7 @@ var actions = map[string]func(*player){
 	"speed":        func(p *player) { p.check(p.loop.SetSpeed(pick(p.t, "speed", 1, 1, 0, 0.5, 2))) },
 	"low latency":  func(p *player) { p.loop.SetLowLatency(!p.loop.LowLatency()) },
 	"request":      func(p *player) { p.loop.RequestFrame(pick(p.t, "after", 0, 40*ms, time.Second)) },
+	"on demand":    func(p *player) { p.loop.SetOnDemand(pick(p.t, "on", true, true, false)) },
 	"slow motion":  slowMotion,
 	"restart":      restart,
 	"stall":        stall,

@@ -12,6 +12,7 @@ import (
 	"github.com/gameloop-go/gameloop/record"
 	"github.com/gameloop-go/gameloop/replay"
 	"github.com/gameloop-go/gameloop/rollback"
+	"github.com/gameloop-go/gameloop/snapshot"
 )
 
 var link = looptest.LinkConfig{Delay: 30 * ms, Jitter: 5 * ms, Loss: 0.02}
@@ -78,11 +79,12 @@ func newClient(p *player) *feature {
 // newMatch plays another peer, who may have another version of the game.
 func newMatch(p *player) *feature {
 	machine, loop := p.otherMachine()
-	var sessions [2]*rollback.Session[uint8, world]
+	var sessions [2]*rollback.Session[uint8, snapshot.State]
 	versions := [2]string{"1", pick(p.t, "version", "1", "1", "2")}
 	for peer, loop := range []*gameloop.Loop{p.loop, loop} {
 		out := must(looptest.NewLink(&p.network, link, func(packet []byte) { sessions[1-peer].Receive(peer, packet) }))
-		sessions[peer] = must(rollback.New(loop, new(duel), rollback.Config[uint8, world]{
+		d := new(duel)
+		sessions[peer] = must(rollback.New(loop, must(snapshot.Auto(d, d.Update)), rollback.Config[uint8, snapshot.State]{
 			Peer: peer, Version: versions[peer], Send: func(_ int, packet []byte) { out.Send(packet) },
 		}))
 	}
@@ -127,14 +129,19 @@ func newReplay(p *player) *feature {
 	var file bytes.Buffer
 	var first, last world
 	rate, next := p.loop.TickRate(), p.loop.NextTick()
+	begin, loaded := next, false
 	p.check(p.loop.SeekTick(next)) // so that ticks are those of the rate, if that has changed
 	p.witness.sought = true
 	recorder := must(replay.NewRecorder[uint8](&file, replay.Header{Rate: rate, FirstTick: next}))
 	p.t.Cleanup(func() { _ = recorder.Close() })
 	return &feature{
 		tick: func(tick gameloop.Tick) error {
-			if tick.Index != next {
+			switch {
+			case tick.Index == begin && next > begin+1 && !loaded: // A restart needs no word, and nor does a jump ahead.
+				last = world{}
+			case tick.Index < next || tick.Index > next && next == begin:
 				p.check(replay.RecordLoad(recorder, &last))
+				loaded = true
 			}
 			in := inputOf(tick)
 			p.check(recorder.Record(tick, &in))

@@ -73,6 +73,10 @@ func (p *player) check(err error) {
 
 func (p *player) play(d time.Duration) {
 	for end := p.network.Now() + d; p.network.Now() < end; {
+		if p.loop.Due() > p.loop.Now()+time.Second { // It idles, so the player does something.
+			p.network.Run(700 * ms)
+			p.loop.RequestFrame(0)
+		}
 		frame, err := p.loop.Next(p.t.Context())
 		p.check(err)
 		p.witness.beginFrame(p, frame)
@@ -150,6 +154,7 @@ func (p *player) finish() {
 	for _, name := range slices.Sorted(maps.Keys(p.features)) {
 		p.end(name)
 	}
+	p.loop.SetOnDemand(false)
 	p.loop.Resume()
 	p.loop.ReleaseHold()
 	p.check(p.loop.SetSpeed(1))

@@ -1,13 +1,9 @@
 package stack
 
 import (
-	"context"
 	"runtime"
-	"runtime/pprof"
 	"slices"
-	"strconv"
 	"strings"
-	"sync/atomic"
 )
 
 // deepest is as much of a stack as the runtime keeps, by default.
@@ -50,7 +46,7 @@ func (s *Snapshot) Driver(root *Root) (found Stack, ok bool) {
 		best = append(best, cutOff...)
 	}
 	for i, all := range best {
-		if next := describe(all, s.crowded); i == 0 {
+		if next := s.describe(all); i == 0 {
 			found = next
 		} else if next.Function != found.Function || next.State != found.State {
 			return Stack{}, false
@@ -77,32 +73,6 @@ func sharedRoot(a, b []Call) (shared int) {
 		shared++
 	}
 	return shared
-}
-
-// A Label names a goroutine that this library owns.
-type Label string
-
-var labels atomic.Int64
-
-// NewLabel labels the calling goroutine. Those that it starts inherit the label.
-func NewLabel() Label {
-	label := "goroutine " + strconv.FormatInt(labels.Add(1), 10) + "."
-	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels("gameloop", label)))
-	return Label(label)
-}
-
-// Labelled returns the stack of the goroutine with that label that is inside one of the
-// functions, which are named from the library's root.
-func (s *Snapshot) Labelled(label Label, functions ...string) (Stack, bool) {
-	for _, g := range s.groups {
-		if !strings.Contains(g.labels, string(label)) {
-			continue
-		}
-		if all := calls(g.pcs); hasOneOf(all, functions) || len(all) >= deepest {
-			return describe(all, s.crowded), true
-		}
-	}
-	return Stack{}, false
 }
 
 // IsInside reports whether the calling goroutine is inside one of the functions, which are named from the library's root.

@@ -35,14 +35,12 @@ var ErrLeftOut = errors.New("the stack was left out, to bound the cost of sampli
 type Snapshot struct {
 	groups  []group
 	crowded bool
+	heldUp  bool // some goroutine could not be stopped for a long time
 	began   time.Time
 }
 
-// A group is goroutines with the same stack and labels.
-type group struct {
-	pcs    []uintptr
-	labels string
-}
+// A group is goroutines with the same stack.
+type group struct{ pcs []uintptr }
 
 // A budget is the time that may be spent on snapshots. It starts full.
 type budget struct {
@@ -76,10 +74,35 @@ func Take(urgent bool) (*Snapshot, error) {
 		return nil, ErrLeftOut
 	}
 	sampler.text.Reset()
+	before := slowStops()
 	_ = pprof.Lookup("goroutine").WriteTo(&sampler.text, 1) // Writing to memory cannot fail.
+	s.heldUp = slowStops() > before
 	s.groups, sampler.last = parse(sampler.text.String()), s
 	sampler.budget.spent += min(time.Since(s.began), mostWork+time.Duration(runtime.NumGoroutine())*mostWorkPerGoroutine)
 	return s, nil
+}
+
+// slowStops counts the times that the world took over 8 ms to stop.
+func slowStops() (count uint64) {
+	pauses := []metrics.Sample{{Name: "/sched/pauses/stopping/other:seconds"}}
+	metrics.Read(pauses)
+	histogram := pauses[0].Value.Float64Histogram()
+	for i, n := range histogram.Counts {
+		if histogram.Buckets[i] >= 0.008 {
+			count += n
+		}
+	}
+	return count
+}
+
+// describe names no function if the snapshot had to wait for assembly, which cannot be interrupted. A goroutine that
+// is then running, and not in a call that blocks, has gone on to something else.
+func (s *Snapshot) describe(all []Call) Stack {
+	found := describe(all, s.crowded)
+	if s.heldUp && found.State == running {
+		return Stack{State: uninterruptible}
+	}
+	return found
 }
 
 func crowded() bool {
@@ -88,12 +111,10 @@ func crowded() bool {
 	return waiting[0].Value.Kind() == metrics.KindUint64 && waiting[0].Value.Uint64() > uint64(runtime.GOMAXPROCS(0))
 }
 
-// parse reads lines such as "3 @ 0x47f2ae 0x4c01d1", and the "# labels:" that may follow each.
+// parse reads lines such as "3 @ 0x47f2ae 0x4c01d1".
 func parse(profile string) (groups []group) {
 	for line := range strings.Lines(profile) {
-		if labels, found := strings.CutPrefix(line, "# labels: "); found && groups != nil {
-			groups[len(groups)-1].labels = labels
-		} else if _, addresses, found := strings.Cut(line, " @ "); found && line[0] != '#' {
+		if _, addresses, found := strings.Cut(line, " @ "); found && line[0] != '#' {
 			var g group
 			for address := range strings.FieldsSeq(addresses) {
 				pc, _ := strconv.ParseUint(address, 0, 64)

@@ -54,6 +54,8 @@ func (s Stack) String() string {
 const (
 	running  = "running"
 	runnable = "runnable, but not run"
+
+	uninterruptible = "in code that cannot be interrupted, such as a large copy"
 )
 
 // states are told by the functions that the game's own has called. The first to match counts.
@@ -128,7 +130,7 @@ func describe(all []Call, crowded bool) Stack {
 		}
 	}
 	s.Calls = slices.DeleteFunc(slices.Clone(all), func(c Call) bool {
-		return hasAnyPrefix(c.Function, []string{"runtime.gopark", "runtime.asyncPreempt", "runtime.goexit"})
+		return hasAnyPrefix(c.Function, []string{"runtime.gopark", "runtime.asyncPreempt", "runtime.goexit", tagPrefix})
 	})
 	return s
 }

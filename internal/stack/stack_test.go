@@ -2,6 +2,8 @@ package stack
 
 import (
 	"path"
+	"runtime"
+	"sync"
 	"testing"
 	"time"
 )
@@ -74,5 +76,37 @@ func TestAClosureOfTheStandardLibraryIsNotTheGames(t *testing.T) {
 	}
 	if got := closureOwner("main.tick.Keys[...].func1", "maps/iter.go"); got != "maps.func1" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestASnapshotThatWasHeldUpNamesNoFunction(t *testing.T) {
+	s := &Snapshot{heldUp: true}
+	if got := s.describe(stackOf("main.next")); got.Function != "" || got.State != uninterruptible {
+		t.Errorf("got %v", got)
+	}
+	if got := s.describe(stackOf("time.Sleep", "main.load")); got.Function != "main.load" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestATagIsReadFromTheStackAndUsedAgain(t *testing.T) {
+	var nest func(depth int)
+	nest = func(depth int) {
+		var group sync.WaitGroup
+		defer group.Wait()
+		group.Go(func() {
+			Tagged(func(tag Tag) {
+				pcs := make([]uintptr, deepest)
+				if got := tagOf(calls(pcs[:runtime.Callers(0, pcs)])); got != tag || tag > 40 {
+					t.Errorf("the tag %d reads as %d", tag, got)
+				}
+				if depth > 0 {
+					nest(depth - 1)
+				}
+			})
+		})
+	}
+	for range 20 {
+		nest(9)
 	}
 }

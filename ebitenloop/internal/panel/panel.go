@@ -7,6 +7,7 @@ import (
 	"image/draw"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/image/font"
@@ -81,7 +82,19 @@ func (p *Panel) SetHitch(t gameloop.Timing, samples []hitch.Sample) {
 	default:
 		p.hitchName = "in drawing"
 	}
-	p.hitchName = p.hitchName[max(len(p.hitchName)-longestName, 0):]
+	p.hitchName = shorten(p.hitchName)
+}
+
+// shorten drops a name's package and receiver before it cuts into the function's own, which it then marks.
+func shorten(name string) string {
+	for len(name) > longestName {
+		_, rest, found := strings.Cut(name, ".")
+		if !found || strings.HasPrefix(rest, "func") {
+			return name[:longestName-2] + ".."
+		}
+		name = rest
+	}
+	return name
 }
 
 // Paint returns the picture at a scale, which the next call paints over.
@@ -99,7 +112,7 @@ func (p *Panel) Paint(stats gameloop.Stats, scale float64) *image.RGBA {
 	p.figure("1% low ", stats.LowFPS, "", faint)
 
 	p.line(1 + 2*lineHeight)
-	p.figure("spare ", spare(stats), " ms  ", faint)
+	p.figure("waits ", waited(stats), " ms  ", faint)
 	if stats.Locked {
 		p.figure("display ", stats.RefreshRate, " Hz", faint)
 	} else {
@@ -134,8 +147,8 @@ func (p *Panel) Paint(stats gameloop.Stats, scale float64) *image.RGBA {
 	return p.picture
 }
 
-// spare is in milliseconds. The mean wait may be over other frames than the rate is.
-func spare(stats gameloop.Stats) float64 {
+// waited is in milliseconds, and includes presenting. The mean wait may be over other frames than the rate is.
+func waited(stats gameloop.Stats) float64 {
 	return min(milliseconds(stats.WaitTime), 1000/stats.FPS)
 }
 

@@ -77,7 +77,7 @@ func TestAHitchIsNamedByItsFunctionOnlyIfWorkMadeIt(t *testing.T) {
 }
 
 func TestSpareTimeNeverExceedsTheFrame(t *testing.T) {
-	if got := spare(gameloop.Stats{FPS: 100, WaitTime: 80 * ms}); got != 10 {
+	if got := waited(gameloop.Stats{FPS: 100, WaitTime: 80 * ms}); got != 10 {
 		t.Errorf("%v ms are spare in a frame of 10", got)
 	}
 }
@@ -89,5 +89,16 @@ func BenchmarkPaint(b *testing.B) {
 	}
 	for b.Loop() {
 		p.Paint(gameloop.Stats{P50: 20 * ms}, 2)
+	}
+}
+
+func TestALongNameKeepsItsFunction(t *testing.T) {
+	for name, want := range map[string]string{
+		"ai.find": "ai.find", "pathfinding.(*NavigationMesh).find": "find",
+		"main.recalculateAllVisibilityPolygons.func1": "recalculateAllVisibilityPolygons"[:longestName-2] + "..",
+	} {
+		if got := shorten(name); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

@@ -29,6 +29,8 @@ type Frame struct {
 	Ticks, Draw, Wait, Present, Planned, Late, GC, Dropped float32
 	Phases                                                 []float32
 
+	Idle float32 // after the frame, on demand
+
 	FirstTick int64 // -1 before version 3
 	Marks     []string
 	Sampling  string
@@ -81,7 +83,7 @@ func New(h table.Header, tally *table.Tally) (*Parser, error) {
 	p.parts = slices.DeleteFunc([]part{
 		{need(recording.TicksColumn), &f.Ticks}, {need(recording.DrawColumn), &f.Draw}, {need(recording.WaitColumn), &f.Wait},
 		{need(recording.LateColumn), &f.Late}, {need(recording.GCColumn), &f.GC}, {need(recording.DroppedColumn), &f.Dropped},
-		{find(recording.PresentColumn), &f.Present}, {find(recording.PlannedColumn), &f.Planned},
+		{find(recording.PresentColumn), &f.Present}, {find(recording.PlannedColumn), &f.Planned}, {find(recording.IdleColumn), &f.Idle},
 	}, func(p part) bool { return p.column < 0 })
 	if missing != nil {
 		return nil, fmt.Errorf("this recording lacks the columns %s; it was edited, or needs a newer gameloop", strings.Join(missing, ", "))
@@ -128,7 +130,7 @@ func (p *Parser) parse(r *table.Row) error {
 		return value
 	}
 	version := keep(r.Number(p.version))
-	if failure == nil && version != 1 && version != 2 && version != recording.Version {
+	if failure == nil && version != 1 && version != 2 && version != 3 && version != recording.Version {
 		return table.Fatal(fmt.Errorf("the recording has format version %g, and this gameloop reads up to %d; install a newer one", version, recording.Version))
 	}
 	f := &p.frame

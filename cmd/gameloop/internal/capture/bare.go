@@ -2,6 +2,7 @@ package capture
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -72,8 +73,10 @@ func (c *Capture) readBareColumn(first [][]byte, rest *table.Lines) error {
 	c.Format = bareFormat
 	stream, mark := c.newStream(), table.ChooseMark(cells[title:])
 	var lateHeading error // matters once a number follows it
+	var blanks blankRows
 	read := func(number int, line []byte) error {
 		if table.IsBlank(line) {
+			blanks.note(number, len(stream.Lengths))
 			return nil
 		}
 		cell := bareCell(line)
@@ -104,10 +107,34 @@ func (c *Capture) readBareColumn(first [][]byte, rest *table.Lines) error {
 			return err
 		}
 	}
+	if count := blanks.between(len(stream.Lengths)); count > 0 {
+		c.warn("%d cells between frame times are empty, the first at line %d; they were skipped", count, blanks.firstLine)
+	}
 	if len(stream.Lengths) > 0 && slices.Max(stream.Lengths) < 0.5 {
 		c.warn("every value is under 0.5; they were read as milliseconds, but may be seconds")
 	}
 	return rest.Err()
+}
+
+// blankRows counts the places between two frame times that have an empty cell.
+type blankRows struct{ places, lastAfter, firstLine int }
+
+func (b *blankRows) note(line, after int) {
+	if after > b.lastAfter {
+		b.places, b.lastAfter, b.firstLine = b.places+1, after, cmp.Or(b.firstLine, line)
+	}
+}
+
+// between leaves out the end of the file, and gives 0 for a file that is double-spaced throughout.
+func (b *blankRows) between(frames int) int {
+	places := b.places
+	if b.lastAfter == frames {
+		places--
+	}
+	if places == frames-1 && frames > 2 {
+		return 0
+	}
+	return places
 }
 
 // bareTitle returns how many lines are a title, and refuses a column that is not plainly

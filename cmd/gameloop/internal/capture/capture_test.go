@@ -146,7 +146,7 @@ func TestTrapsAndBadInput(t *testing.T) {
 
 		"": "error: the file is empty", "PK\x03\x04": "not an archive", "1\x006\x00\n\x001\x007\x00": "UTF-16 needs its byte order mark",
 		"GameloopFormat,MsBetweenPresents\n1,16\n": "error: line 1: this recording lacks the columns TimeInSeconds",
-		"GameloopFormat,TimeInSeconds,MsBetweenPresents,MsInTicks,MsInDraw,MsInWait,MsLate,MsDropped,MsGCCPU,RowsLost,Last\n4,1,1,1,1,1,1,1,1,1,1\n": "error: line 2: the recording has format version 4",
+		"GameloopFormat,TimeInSeconds,MsBetweenPresents,MsInTicks,MsInDraw,MsInWait,MsLate,MsDropped,MsGCCPU,RowsLost,Last\n5,1,1,1,1,1,1,1,1,1,1\n": "error: line 2: the recording has format version 5",
 	} {
 		if got := describe(text); !strings.Contains(got, want) {
 			t.Errorf("%q:\ngot  %s\nwant %s", text, got, want)

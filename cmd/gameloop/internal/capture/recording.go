@@ -23,6 +23,9 @@ type Detail struct {
 	// Frames in the background, and paused ones that were no hitch, are only counted here.
 	IdleFrames int
 	IdleSpans  []Span
+
+	// Resting is the time between frames in a loop that is on demand. The recording's clock leaves it out.
+	Resting float64
 }
 
 // A Span is a stretch of a recording, in seconds.
@@ -79,6 +82,7 @@ func (l *recordingLog) add(f *parse.Frame) {
 	if l.rows++; l.rows == 1 {
 		l.Process, l.ProcessID = text.Name(f.Application), text.Name(f.ProcessID)
 	}
+	d.Resting += float64(f.Idle)
 	if f.Sampling != "" {
 		d.Sampling = f.Sampling
 	}

@@ -41,7 +41,7 @@ func (r *Report) describeParts() {
 	if d == nil {
 		return
 	}
-	r.DroppedMs, r.IdleFrames = sum(d.Dropped), d.IdleFrames
+	r.DroppedMs, r.IdleFrames, r.OnDemandIdleMs = sum(d.Dropped), d.IdleFrames, d.Resting
 	for _, span := range d.IdleSpans {
 		r.IdleMs += 1000 * (span.To - span.From)
 	}

@@ -91,7 +91,7 @@ func (r *Report) SamplingNote() string {
 	case r.HitchSampling != recording.SamplingOn:
 		return "to name the function behind each hitch, call the recorder's SampleHitches"
 	case r.SamplesLeftOut > 0:
-		return fmt.Sprintf("%d samples were left out, to bound their cost or as they came too late", r.SamplesLeftOut)
+		return fmt.Sprintf("%d samples were left out, to bound their cost or as they came too late, which they do in assembly such as a large copy", r.SamplesLeftOut)
 	}
 	return ""
 }

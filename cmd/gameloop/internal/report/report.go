@@ -47,8 +47,9 @@ type Report struct {
 	DroppedMs      float64        `json:"dropped_ms"`
 	IdleFrames     int            `json:"idle_frames"` // paused or in the background; in no other figure
 	IdleMs         float64        `json:"idle_ms"`
-	Generated      int            `json:"generated_frames"` // by a driver; likewise
-	DisplayedFPS   float64        `json:"displayed_fps"`    // with those
+	OnDemandIdleMs float64        `json:"on_demand_idle_ms"` // with no frame asked for; in no other figure
+	Generated      int            `json:"generated_frames"`  // by a driver; likewise
+	DisplayedFPS   float64        `json:"displayed_fps"`     // with those
 	OtherStreams   []OtherStream  `json:"other_streams"`
 	UnusedRows     int            `json:"unused_rows"`
 	Warnings       []string       `json:"warnings"`
