@@ -35,6 +35,8 @@
 // Displays: [Loop.SetVSync], [Loop.BeginWait], [Loop.SetLowLatency], [Loop.SetFrameRate],
 // [Loop.SetRefreshHint] and [Loop.SetDisplayLock].
 //
+// Saving power: [Loop.SetOnDemand] and [Loop.RequestFrame].
+//
 // A host that owns the outer loop: [Loop.AdvanceTo], [Loop.Due], [Loop.Next], [Loop.Now],
 // [Loop.MarkBackground] and [Engine].
 //

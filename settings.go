@@ -58,6 +58,20 @@ func (s *settings) gameSpeed() float64 {
 	return min(s.speed*s.slowMotion, highestSpeed)
 }
 
+// catchUpWithRoom returns the limits of catching up, raised if they would slow the game or never repay a tick.
+func (s *settings) catchUpWithRoom() gametime.CatchUp {
+	limits, frames := s.catchUp, s.frameCap()
+	if frames == unlimited {
+		if !s.vsync {
+			return limits
+		}
+		frames = sixty
+	}
+	usualTicks := int64(s.tickRate.Hz() * s.gameSpeed() / frames.Hz())
+	limits.MostTicks = max(limits.MostTicks, usualTicks+1)
+	return limits
+}
+
 func (s *settings) delaysFrames() bool { return s.lowLatency && !s.inputIsEarly }
 
 // tickEachFrame reports whether frames and fixed ticks go at the same pace.
@@ -115,7 +129,7 @@ func (s *state) takeSettings() {
 		s.shortfall = meter.Shortfall{}
 	}
 	if s.inForce.CatchUp != nil {
-		*s.inForce.CatchUp = s.settings.catchUp
+		*s.inForce.CatchUp = s.settings.catchUpWithRoom()
 	}
 	s.flow.Cadence = nil
 	if s.settings.vsync {

@@ -85,7 +85,8 @@ func (l *Loop) Position(at time.Duration) float64 {
 
 // SetCatchUp makes the loop owe the ticks that it would have dropped, in a stall or
 // after a break, up to maxOwed of game time. A frame then runs at most maxTicks, its
-// own included, so that must be more than frames usually run. It applies to a fixed
+// own included. If that leaves no room to catch up at the frame cap (or at 60 Hz, under
+// VSync with no cap), the limit is one more than such a frame has. It applies to a fixed
 // step. Two zeros turn it off, and the limit of maxOwed is 24 hours.
 func (l *Loop) SetCatchUp(maxTicks int, maxOwed time.Duration) error {
 	if err := checkRange("maxOwed", maxOwed, longestMaxLag); err != nil {

@@ -337,3 +337,21 @@ func TestTimingMarksEveryFrameThatWasNotAllPlay(t *testing.T) {
 		equal(t, name, got, c.want)
 	}
 }
+
+func TestCatchUpWithTooFewTicksStillRepaysAStall(t *testing.T) {
+	for name, c := range map[string]struct {
+		config Config
+		speed  float64
+		want   int
+	}{
+		"a cap":        {Config{TickRate: Hz(240), FrameRate: Hz(60)}, 1, 5},
+		"vsync":        {Config{TickRate: Hz(240), VSync: true}, 1, 5},
+		"double speed": {Config{TickRate: Hz(120), FrameRate: Hz(60)}, 2, 5},
+		"uncapped":     {Config{TickRate: Hz(240), FrameRate: Unlimited}, 1, 3},
+	} {
+		r := started(t, c.config)
+		must(t, r.SetCatchUp(3, time.Minute))
+		must(t, r.SetSpeed(c.speed))
+		equal(t, "ticks with "+name, r.at(time.Second), c.want)
+	}
+}

@@ -59,9 +59,6 @@ func (r *straightRun[I, S]) rollBackEverywhere() error {
 	r.rewind()
 	for index := range r.ticks() {
 		r.game.Save(&saves[index%rerunTicks])
-		if err := graph.SaveErr(&saves[index%rerunTicks]); err != nil {
-			return fmt.Errorf("looptest: the state before tick %d cannot be saved: %w", index, err)
-		}
 		if err := update(index); err != nil {
 			return err
 		}
@@ -96,6 +93,9 @@ func CheckTwins[I, S any](a, b gameloop.Simulation[I, S], rate gameloop.Rate, ti
 	}
 	first, second := newSubject(a), newSubject(b)
 	for index := int64(0); ; index++ {
+		if err := first.checkSave(index); err != nil {
+			return err
+		}
 		if first.fingerprint() != second.fingerprint() {
 			return fmt.Errorf("looptest: two games that were built apart differ before tick %d (%s): look for what rests on addresses, map order or a clock",
 				index, describe(first.list(), second.list()))
@@ -118,6 +118,9 @@ func CheckDraw[I, S any](game gameloop.Simulation[I, S], draw func(), rate gamel
 	s := newSubject(game)
 	var undrawn graph.Save
 	for index := range ticks {
+		if err := s.checkSave(index); err != nil {
+			return err
+		}
 		before := s.fingerprint()
 		s.live.Save(&undrawn)
 		draw()

@@ -14,6 +14,7 @@ import (
 type subject[I, S any] struct {
 	game   gameloop.Simulation[I, S]
 	live   *graph.World
+	spare  graph.Save
 	byHand bool // the game has its own Save and Checksum
 }
 
@@ -24,7 +25,7 @@ func newSubject[I, S any](game gameloop.Simulation[I, S]) subject[I, S] {
 	if world := graph.WorldIn(game); world != nil {
 		return subject[I, S]{game: game, live: world}
 	}
-	return subject[I, S]{game, graph.NewWorld(reflect.ValueOf(&game), shape.Default(), graph.DefaultLimit, nil), true}
+	return subject[I, S]{game: game, live: graph.NewWorld(reflect.ValueOf(&game), shape.Default(), graph.DefaultLimit, nil), byHand: true}
 }
 
 func (s *subject[I, S]) fingerprint() fingerprint {
@@ -33,6 +34,18 @@ func (s *subject[I, S]) fingerprint() fingerprint {
 		f.fields = s.live.Checksum()
 	}
 	return f
+}
+
+// checkSave returns why a game of package snapshot cannot be saved before a tick. Its checksum leaves that part out.
+func (s *subject[I, S]) checkSave(tick int64) error {
+	if s.byHand {
+		return nil
+	}
+	s.live.Save(&s.spare)
+	if err := s.spare.Err(); err != nil {
+		return fmt.Errorf("looptest: the state before tick %d cannot be saved: %w", tick, err)
+	}
+	return nil
 }
 
 func (s *subject[I, S]) list() *graph.Listing { return s.live.List() }
@@ -73,6 +86,9 @@ func newStraightRun[I, S any](game gameloop.Simulation[I, S], rate gameloop.Rate
 		r.inputs = append(r.inputs, input(rate.Tick(index)))
 		r.update(index)
 		r.after = append(r.after, r.fingerprint())
+		if err := r.checkSave(index + 1); err != nil {
+			return nil, err
+		}
 	}
 	return r, nil
 }

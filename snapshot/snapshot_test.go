@@ -20,6 +20,7 @@ import (
 	"unsafe"
 
 	"github.com/gameloop-go/gameloop"
+	"github.com/gameloop-go/gameloop/looptest"
 	"github.com/gameloop-go/gameloop/replay"
 	"github.com/gameloop-go/gameloop/snapshot"
 )
@@ -419,4 +420,18 @@ func TestALoadKeepsTheSlicesMapsAndPoolsThatTheWorldBeganWith(t *testing.T) {
 	w.pool.Put(new(int))
 	equal(t, "the error", snapshot.Load(g, must(sent(there))), nil)
 	equal(t, "afterwards", fmt.Sprint(row.hp, row.view != nil, byName, w.pool.Get(), w.kind), "5 true map[new:2] <nil> 3")
+}
+
+func TestEveryCheckNamesWhatCannotBeSaved(t *testing.T) {
+	build := func() gameloop.Simulation[int, snapshot.State] {
+		w := new(struct{ cache *sync.Map })
+		return must(snapshot.Auto(w, func(gameloop.Tick, int) { w.cache = new(sync.Map) }))
+	}
+	rate, none := gameloop.Hz(60), func(gameloop.Tick) int { return 0 }
+	for _, err := range []error{
+		looptest.CheckDeterminism(build(), rate, 5, none), looptest.CheckTwins(build(), build(), rate, 5, none),
+		looptest.CheckDraw(build(), func() {}, rate, 5, none),
+	} {
+		equal(t, fmt.Sprint(err), strings.Contains(fmt.Sprint(err), "before tick 1 cannot be saved: cache: a sync.Map"), true)
+	}
 }

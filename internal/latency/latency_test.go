@@ -1,0 +1,85 @@
+package latency
+
+import (
+	"testing"
+	"time"
+)
+
+const (
+	ms     = time.Millisecond
+	period = 16 * ms
+)
+
+// A host gives an estimator frames of 2 ms that make their refresh, unless a test changes one.
+type host struct {
+	Estimator
+	lead  time.Duration
+	doubt Doubt
+}
+
+func (h *host) run(frames int, change func(*Frame)) (checks int) {
+	for range frames {
+		f := Frame{Period: period, Interval: period, Worked: 2 * ms, Spare: h.lead - 2*ms, Presented: true, Delayed: h.lead > 0 && h.lead < period}
+		if change != nil {
+			change(&f)
+		}
+		if h.lead, h.doubt = h.Learn(f); h.doubt == Checking {
+			checks++
+		}
+	}
+	return checks
+}
+
+func settled() *host {
+	h := new(host)
+	h.run(100, nil)
+	return h
+}
+
+func TestTheLeadSettlesAtTheWorkAndTheLeastMargin(t *testing.T) {
+	h := settled()
+	if want := 2200*time.Microsecond + leastMargin; h.lead != want {
+		t.Errorf("the lead is %v, not %v", h.lead, want)
+	}
+	if checks := h.run(1000, nil); checks != 5 {
+		t.Errorf("in 16 s, %d frames had no delay", checks)
+	}
+}
+
+func TestWhatMakesTheMarginGrow(t *testing.T) {
+	miss := func(f *Frame) { f.Missed, f.Interval = true, 2*period }
+	for name, c := range map[string]struct {
+		frames      int
+		change      func(*Frame)
+		least, most time.Duration
+	}{
+		"a lone miss":                {1, miss, leastMargin + 1, leastMargin * 9 / 8},
+		"misses in a row":            {3, miss, leastMargin * 3 / 2, 2 * leastMargin},
+		"a miss by the game's work":  {3, func(f *Frame) { miss(f); f.Spare = 0 }, leastMargin, leastMargin},
+		"a host that falls behind":   {12, func(f *Frame) { f.Interval += ms / 10 }, 2 * leastMargin, period},
+		"a host that is once behind": {1, func(f *Frame) { f.Interval += ms / 2 }, leastMargin, leastMargin},
+	} {
+		h := settled()
+		if h.run(c.frames, c.change); h.margin.size < c.least || h.margin.size > c.most {
+			t.Errorf("after %s, the margin is %v", name, h.margin.size)
+		}
+	}
+}
+
+func TestWhenThereIsNoDelay(t *testing.T) {
+	for name, c := range map[string]struct {
+		frames int
+		change func(*Frame)
+		want   Doubt
+	}{
+		"no BeginWait":    {1, func(f *Frame) { f.Presented = false }, NoBeginWait},
+		"a hidden swap":   {mostBlind, func(f *Frame) { f.Blind = true }, Checking},
+		"another period":  {1, func(f *Frame) { f.Period /= 2 }, Checking},
+		"an early return": {2, func(f *Frame) { f.Early, f.Delayed = true, false }, Checking},
+	} {
+		h := settled()
+		if h.run(c.frames, c.change); h.lead != 0 || h.doubt != c.want {
+			t.Errorf("after %s, the lead is %v: %q", name, h.lead, h.doubt)
+		}
+	}
+}
