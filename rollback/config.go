@@ -58,9 +58,9 @@ type Config[I, S any] struct {
 	// and the limit 32.
 	Window int
 
-	// Predict guesses a player's input from that of the tick before. The default repeats it, which
-	// suits [Buttons] and sticks. An input that holds presses or counts needs one that clears them.
-	// It must not call the session.
+	// Predict guesses a player's input from that of the tick before. The default repeats the fields
+	// that usually stay set, such as [Buttons] and sticks, and clears those that usually last for
+	// one tick, such as "just pressed". It must not call the session.
 	Predict func(last I) I
 
 	// Timeout is the silence after which a peer is dropped. The default is 5 s.

@@ -45,7 +45,8 @@ func (l *local[I]) add(q *queues[I], tick int64, inputs []I) error {
 		}
 		steady = steady && (lack == 0 || q.steady(&q.players[player], &l.taken[i]))
 	}
-	if l.starved = l.starved && lack > 0; l.starved {
+	l.starved = l.starved && lack > 0
+	if l.starved {
 		l.short++
 	}
 	if lack < 0 && steady {
@@ -54,7 +55,8 @@ func (l *local[I]) add(q *queues[I], tick int64, inputs []I) error {
 	grows := lack > 0 && (steady || l.short >= mostTicksShort)
 	for i, player := range l.players {
 		p := &q.players[player]
-		if q.add(p, &l.taken[i]); grows {
+		q.add(p, &l.taken[i])
+		if grows {
 			if err := q.guess(&q.scratch, &l.taken[i]); err != nil {
 				return err
 			}

@@ -46,9 +46,10 @@ func (s *slot[I]) equal(to *slot[I]) bool { return s.left == to.left && bytes.Eq
 type queues[I any] struct {
 	players []queue[I]
 	codec   *codec.Codec[I]
-	predict func(I) I // or nil
-	wrong   int64     // the first tick that was given out with a wrong prediction, or never
-	grace   int64     // as in Config
+	predict func(I) I       // or nil
+	presses *pressFinder[I] // if there is no predict
+	wrong   int64           // the first tick that was given out with a wrong prediction, or never
+	grace   int64           // as in Config
 
 	zero, scratch slot[I]
 	lent          I // to predict, which may change it
@@ -58,6 +59,9 @@ func newQueues[I any](players int, predict func(I) I, grace int64) (q queues[I],
 	q = queues[I]{players: make([]queue[I], players), predict: predict, grace: grace}
 	if q.codec, err = codec.New[I]("input", mostInputBytes); err != nil {
 		return q, err
+	}
+	if predict == nil {
+		q.presses = newPressFinder[I]()
 	}
 	if err := q.fill(&q.zero, q.zero.value); err != nil {
 		return q, err
@@ -94,9 +98,7 @@ func (q *queues[I]) fill(s *slot[I], value I) (err error) {
 // guess fills s with what should follow last.
 func (q *queues[I]) guess(s, last *slot[I]) error {
 	if q.predict == nil {
-		s.set(last)
-		s.left = false
-		return nil
+		return q.fill(s, q.presses.withoutPresses(last.value))
 	}
 	if err := q.codec.Decode(last.data, &q.lent); err != nil {
 		return err
@@ -112,6 +114,9 @@ func (q *queues[I]) steady(p *queue[I], in *slot[I]) bool {
 
 // add adds a player's next true input.
 func (q *queues[I]) add(p *queue[I], in *slot[I]) {
+	if q.presses != nil {
+		q.presses.learn(p.at(p.known-1).value, in.value)
+	}
 	s := p.at(p.known)
 	if p.known < p.predicted && !s.equal(in) {
 		q.wrong = min(q.wrong, p.known)
@@ -129,7 +134,8 @@ func (q *queue[I]) advance() {
 
 // leave says that a player has no input from a tick on.
 func (q *queues[I]) leave(p *queue[I], end int64) {
-	if p.end, p.known = end, end; end < p.predicted {
+	p.end, p.known = end, end
+	if end < p.predicted {
 		q.wrong = min(q.wrong, end)
 	}
 }
@@ -153,7 +159,8 @@ func (q *queues[I]) fillAbsence(p *queue[I], until int64) {
 // comeBack says that a player who is out has input again from a tick on.
 func (q *queues[I]) comeBack(p *queue[I], start int64) {
 	q.fillAbsence(p, start)
-	if p.end, p.known = never, start; start < p.predicted {
+	p.end, p.known = never, start
+	if start < p.predicted {
 		q.wrong = min(q.wrong, start)
 	}
 }
