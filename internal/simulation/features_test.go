@@ -38,13 +38,15 @@ func (d *duel) Update(tick gameloop.Tick, in rollback.Inputs[uint8]) {
 	d.world.Update(tick, in.Players[0].Now^in.Players[1].Now)
 }
 
-// newSong plays from the present game time, at the loop's speed, until it ends.
+// newSong plays from the present game time, at the loop's speed, until it ends. It may begin late.
 func newSong(p *player) *feature {
 	song := audiosync.NewSong(p.loop)
 	position := p.loop.TickRate().Tick(p.loop.NextTick()).Time
 	end := position + pick(p.t, "length", time.Second, time.Hour)
+	begins := p.network.Now() + pick(p.t, "late", 0, 450*ms)
+	song.Offset = pick(p.t, "offset", 0, 300*ms)
 	return &feature{party: "a song", end: song.Close, frame: func(frame gameloop.Frame) error {
-		if !p.loop.Paused() {
+		if !p.loop.Paused() && p.network.Now() >= begins {
 			position = min(position+time.Duration(float64(frame.RealDelta)*p.loop.Speed()), end)
 		}
 		song.Follow(position)
