@@ -32,23 +32,23 @@ type Config struct {
 	// rate, or with VSync the display's.
 	FrameRate Rate
 
-	// Variable runs one tick a frame, as long as the frame was.
+	// Variable selects a variable timestep: each frame runs one tick, whose Delta is the frame's.
 	Variable bool
 
 	// VSync says that the host waits for the display. The loop then finds the
 	// display's rhythm and hands out deltas that match what the eye sees.
 	VSync bool
 
-	// LowLatency starts each frame under VSync as late as still makes its
-	// refresh, so that input is fresh. See [Loop.SetLowLatency].
+	// LowLatency cuts input lag under VSync, by starting each frame as late as it can without missing the
+	// display's refresh. See [Loop.SetLowLatency].
 	LowLatency bool
 
 	// OnDemand makes frames come only when they are asked for, apart from the first, so that a still picture
 	// costs no CPU. See [Loop.RequestFrame] and [Loop.SetOnDemand].
 	OnDemand bool
 
-	// MaxLag is the most lateness that one frame catches up; the rest is
-	// dropped. The default is 250 ms and the limit 24 hours.
+	// MaxLag is the most game time that one frame catches up after a stall, such as a breakpoint. The rest
+	// is dropped, which prevents a spiral of death. The default is 250 ms and the limit 24 hours.
 	MaxLag time.Duration
 
 	// Clock is the source of time. The default is [SystemClock].

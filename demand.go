@@ -39,13 +39,16 @@ func (l *Loop) SetOnDemand(on bool) {
 	s.change(l.clock, func(set *settings) { set.onDemand = on })
 }
 
-// RequestFrame asks a loop that is on demand for a frame after so long, or for 0 as soon as the cap allows.
-// To animate, ask in every frame or in every tick. Any goroutine may call it.
+// RequestFrame asks a loop that is on demand (see [Config].OnDemand) for a frame once the given time
+// has passed. With 0, the frame comes as soon as the frame cap allows. To animate, ask in every frame
+// or in every tick. Any goroutine may call it.
 //
-// The frame that wakes the loop runs one tick, and the time before it is not game time. Frames then go on until a tick has
-// run with no new request, and that tick has been shown whole. Hit-stop, slow motion, a song and a match ask by themselves.
+// The frame that wakes the loop runs one tick, and the idle time before it is not game time. The loop
+// idles again once a tick has run with no new request, and has been drawn with an Alpha of 1.
+// Hit-stop, slow motion, a song and a match keep the loop awake by themselves.
 //
-// No request is lost. A loop keeps 64 times that are still to come, and stays awake through any later ones.
+// No request is lost. A loop remembers 64 future times. If it is asked for more, it stays awake
+// through the later ones.
 func (l *Loop) RequestFrame(after time.Duration) {
 	now := l.clock.Now()
 	s := l.lock()

@@ -20,6 +20,10 @@
 // stalls, smoothing, speed and pause. A frame may run no tick or several, and
 // its Alpha says how far to draw between the last two.
 //
+// A host is what gives the game its window and input, such as Ebitengine or SDL. A hold makes
+// ticks wait, as for a network packet, while frames go on. A loop's driver is the one goroutine
+// that asks it for frames and ticks.
+//
 // # The five calls that matter
 //
 //   - [New] makes a loop from a [Config], whose zero value suits most games.

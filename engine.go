@@ -53,8 +53,8 @@ func (e *Engine) SetTime(t EngineTime) error {
 	return nil
 }
 
-// ReportTicks takes the place of [Loop.Ticks], once in each frame: the engine ran so many
-// ticks, and they took so long. Only the driver may call it.
+// ReportTicks tells the loop how many ticks the engine ran in this frame, and how long they took. Call
+// it once in each frame, in place of [Loop.Ticks], from the goroutine that drives the loop.
 func (e *Engine) ReportTicks(count int64, took time.Duration) {
 	s := e.loop.lock()
 	defer e.loop.unlock()

@@ -120,14 +120,16 @@ type Target struct {
 	// speed, unless that is zero, and [Loop.SlowMotion] is then refused. The default is the loop's.
 	Speed float64
 
-	// MaxSlew is the most by which game time runs fast or slow to get there. The
-	// default is 0.1, for 10%, and the limit 0.9.
+	// MaxSlew is how much faster or slower game time may run to close a gap. The default is 0.1, for 10%,
+	// and the limit 0.9.
 	MaxSlew float64
 
-	// JumpBeyond is the most error that is slewed away. The default is 200 ms.
+	// JumpBeyond is the largest gap that is closed by a change of speed. Game time jumps over a larger
+	// one. The default is 200 ms.
 	JumpBeyond time.Duration
 
-	// CatchUp makes a frame that is behind keep the time that it would drop, up to JumpBeyond.
+	// CatchUp makes a loop that is behind the target run the ticks of a stall, rather than drop them, for
+	// up to JumpBeyond.
 	CatchUp bool
 }
 
@@ -157,14 +159,14 @@ func (l *Loop) HoldBefore(index int64) { l.theGame().HoldBefore(index) }
 // ReleaseHold ends the game's hold, and leaves that of any other [Party].
 func (l *Loop) ReleaseHold() { l.theGame().ReleaseHold() }
 
-// Follow steers game time toward another clock, which is taken to run on at the
-// target's speed until the next call. Ticks keep their size, and only come sooner or
-// later. If the target is too far away, the loop moves there as [Loop.SeekTick]
-// would, and the frame has Jumped set; but it never jumps past a hold. A loop that is
-// paused or held does not follow.
+// Follow steers game time toward another clock, such as a song's or a server's. That clock is assumed
+// to keep running at the target's speed until the next call. Ticks keep their size, and only come a
+// little sooner or later. If the target is too far away, the loop jumps there as [Loop.SeekTick]
+// would, and the frame has Jumped set. It never jumps past a hold, and it does not follow while paused
+// or held.
 //
-// A loop follows one clock. Within a second of another [Party]'s target, this one is
-// refused, with an error that [Loop.Err] gives too.
+// A loop follows one clock at a time. If another [Party] has given it a target in the last second,
+// Follow returns an error, which [Loop.Err] gives too.
 func (l *Loop) Follow(target Target) error { return l.theGame().Follow(target) }
 
 // Unfollow ends the game's Follow. A song, client or match that the game has stopped calling then lets

@@ -9,9 +9,12 @@ import (
 	"github.com/gameloop-go/gameloop/internal/pace"
 )
 
-// Restart starts a run, or goes on from a save: it is [Loop.SeekTick], and also ends the game's hold, any
-// slow motion, and the target of whatever clock was followed. A pause stays. Package ebitenloop then forgets
-// the presses that wait; with input of your own, discard them in the frame that has Sought set.
+// Restart starts a new game, with index 0, or goes on from a saved one. It does what [Loop.SeekTick]
+// does, and also ends the game's hold, any slow motion, and the following of another clock. A pause
+// stays.
+//
+// Package ebitenloop then forgets key presses that no tick has seen. With input handling of your own,
+// discard them in the frame that has Sought set.
 func (l *Loop) Restart(index int64) error {
 	return l.steer("Restart", func(s *state) error {
 		if err := s.seek(index); err != nil || s.steering == nil {
@@ -27,9 +30,9 @@ func (l *Loop) Restart(index int64) error {
 	})
 }
 
-// HitStop freezes the game before its next tick, for d of real time. It is a hold, so presses wait
-// and ticks come out the same as without it. A pause neither ends nor shortens it, and a seek ends it.
-// Of two at once, the longer counts.
+// HitStop freezes the game before its next tick for d of real time, as action games do when a blow
+// lands. Key presses wait, and the ticks come out the same as without it. Time spent paused does not
+// count toward d, and a seek ends the freeze. If two overlap, the one that ends later counts.
 func (l *Loop) HitStop(d time.Duration) {
 	_ = l.steer("HitStop", func(s *state) error {
 		if st := s.steeringOf(l); d > st.effects.hitStop {

@@ -26,10 +26,13 @@ func (l *Loop) SetVSync(on bool) {
 	_ = l.set("SetVSync", nil, func(s *settings) { s.vsync = on })
 }
 
-// SetLowLatency makes a frame under VSync wait first and read its input last: [Loop.Next]
-// returns, and [Loop.Due] is, as late as still makes the refresh. The game must mark its
-// swap with [Loop.BeginWait]; [Stats].Delay says what it gains. With no steady refresh to aim
-// at, nothing is delayed. While every frame runs one tick, Alpha is 1, to draw the newest.
+// SetLowLatency cuts input lag under VSync. A frame normally reads input, works, and then waits for
+// the display. With low latency the loop waits first, for as long as it can without missing the
+// refresh, so the input is fresher. [Stats].Delay says by how much.
+//
+// The loop learns how long the work takes from [Loop.BeginWait]. Without that call, or without a
+// steady refresh rate, it delays nothing, and [Stats].NoDelay says why. While every frame runs exactly
+// one tick, Alpha is 1, so that the newest state is drawn.
 func (l *Loop) SetLowLatency(on bool) {
 	_ = l.set("SetLowLatency", nil, func(s *settings) { s.lowLatency = on })
 }

@@ -48,10 +48,10 @@ func (s *state) seek(index int64) error {
 	return nil
 }
 
-// Position returns where the loop is at a time on its clock, in ticks. Tick 7 runs
-// when the position reaches 8, so 8.25 is a quarter of the way on to running tick 8.
-// It counts ticks that are owed, and goes on from the last frame at the speed of
-// that frame. With a variable step it is the number of ticks, with no fraction.
+// Position returns how far the loop has come at a time on its clock, counted in ticks. A position of
+// 8.25 means that ticks 0 to 7 have come due, and tick 8 is a quarter of the way there. Ticks that
+// wait to be caught up are included. Times after the last frame are estimated from that frame's speed.
+// With a variable step, the position is the number of ticks, with no fraction.
 func (l *Loop) Position(at time.Duration) float64 {
 	s := l.lock()
 	defer l.unlock()
@@ -83,11 +83,12 @@ func (l *Loop) Position(at time.Duration) float64 {
 	return min(due+beyond/step.Float(), max(due, float64(s.stepper.HoldBefore))+1)
 }
 
-// SetCatchUp makes the loop owe the ticks that it would have dropped, in a stall or
-// after a break, up to maxOwed of game time. A frame then runs at most maxTicks, its
-// own included. If that leaves no room to catch up at the frame cap (or at 60 Hz, under
-// VSync with no cap), the limit is one more than such a frame has. It applies to a fixed
-// step. Two zeros turn it off, and the limit of maxOwed is 24 hours.
+// SetCatchUp makes the loop run ticks late rather than drop them, as a server may need after a stall.
+// It remembers up to maxOwed of game time, and works that off with at most maxTicks in each frame.
+//
+// A maxTicks that is too small to gain on the clock is raised to one more than a usual frame has. That
+// is reckoned from the frame cap, or from 60 Hz under VSync with no cap. Catching up applies only to a
+// fixed step. Two zeros turn it off, and the limit of maxOwed is 24 hours.
 func (l *Loop) SetCatchUp(maxTicks int, maxOwed time.Duration) error {
 	if err := checkRange("maxOwed", maxOwed, longestMaxLag); err != nil {
 		return err

@@ -31,18 +31,20 @@ type MenuUpdater interface {
 	UpdateMenu(frame gameloop.Frame, in *FrameInput) error
 }
 
-// A FrameUpdater is a Game with libraries that read Ebitengine's input themselves.
+// A FrameUpdater is a [Game] that uses libraries, such as a UI toolkit, that read Ebitengine's input
+// themselves.
 type FrameUpdater interface {
-	// UpdateFrame runs after UpdateMenu and before the ticks. Package inpututil is right here.
+	// UpdateFrame runs once in each frame, after UpdateMenu and before the ticks. Package inpututil gives
+	// correct answers here, as it does not in a tick.
 	UpdateFrame(frame gameloop.Frame) error
 }
 
 // An InputCapturer is a Game with a user interface on top, which keeps some input
 // from the ticks.
 type InputCapturer interface {
-	// CapturesInput is asked in each frame, after UpdateFrame. With pointer, no tick
-	// hears of this frame's clicks, new touches and scrolling; with keyboard, of its
-	// key presses and text. What was held before stays held, and what is held afterwards is down.
+	// CapturesInput is called in each frame, after UpdateFrame. If pointer is true, no tick sees this
+	// frame's clicks, new touches and scrolling. If keyboard is true, none sees its key presses and text.
+	// Only the presses are hidden: a button that is held is still Down.
 	CapturesInput() (pointer, keyboard bool)
 }
 
@@ -53,8 +55,9 @@ type Config struct {
 	// Unfocused applies while another window has the focus. The default is BackgroundRun.
 	Unfocused gameloop.Background
 
-	// Hidden applies while the window is minimized or invisible, or its tab is. The default is Unfocused.
-	// Time for which Ebitengine does not call at all is a pause, unless this is a policy that catches up.
+	// Hidden applies while the window is minimized or invisible, or its tab is. The default is the same as
+	// Unfocused. If Ebitengine stops calling the game altogether, that time counts as a pause, except
+	// under BackgroundThrottle and BackgroundTick, which catch it up.
 	Hidden gameloop.Background
 
 	// Overlay, if set, is drawn over the game.

@@ -90,8 +90,8 @@ func (w *Wrapper) RunAndRecord(path string) (err error) {
 	return ebiten.RunGame(w)
 }
 
-// Recorder returns that of [Wrapper.RunAndRecord], for marks. Otherwise it returns nil,
-// whose methods do nothing.
+// Recorder returns the recorder that [Wrapper.RunAndRecord] made, so that the game can add marks.
+// Without one it returns nil, whose methods do nothing.
 func (w *Wrapper) Recorder() *record.Recorder { return w.recorder }
 
 // Loop returns the loop, for SetFrameRate, SetLowLatency, SetOnDemand, Stats, Observe, TimeLeft and package
@@ -100,8 +100,8 @@ func (w *Wrapper) Recorder() *record.Recorder { return w.recorder }
 // pause or steer the ticks, and the first refusal is logged. For those, use [Run].
 func (w *Wrapper) Loop() *gameloop.Loop { return w.loop }
 
-// Frame returns the frame being drawn, for the game's Draw. Its Delta is smoothed,
-// and its Alpha is the way from the last Update but one to the last.
+// Frame returns the frame being drawn, for the game's Draw. Its Delta is smoothed, and its Alpha says
+// how far to draw between the states of the last two Updates.
 func (w *Wrapper) Frame() gameloop.Frame { return w.frame }
 
 // Tick returns the tick that the game's Update is running, for a gameloop.Motion or Timer.

@@ -8,5 +8,5 @@
 // functions and channels are refused, and fields tagged `json:"-"` are left out. A type with
 // AppendBinary and UnmarshalBinary is saved by those wherever they lose nothing.
 //
-// docs/replay.md has the traps of determinism in Go, and the format.
+// docs/replay.md has examples and the format, and docs/determinism.md what to do if a replay diverges.
 package replay

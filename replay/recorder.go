@@ -106,14 +106,17 @@ func prepare[I any](header Header) (*Recorder[I], []byte, error) {
 	}, lines, nil
 }
 
-// Record records the input of a tick, which will play back equal or is refused here. Call it first
-// in the tick, so that a replay has the tick that crashes.
+// Record records the input of a tick. An input that could not be played back exactly is refused. Call
+// Record first in the tick, so that the replay includes a tick that crashes.
 //
-// A tick that has been recorded before is taken for a quick-load of the state that this run had there,
-// and the ticks from there on are replaced. The first tick of the replay, or of its last load, is taken for a restart in that
-// state, and the run before is kept. A later tick than the next is a jump of the loop, as when it follows a song after a hitch. For any
-// other change of state, call [RecordLoad] first. Once a tick
-// cannot be recorded, the replay ends before it, and this and every later call returns the error.
+// If the tick's index is not the next one, the recorder works out why. The first tick of the replay,
+// or of its last load, means a restart in that state, and the run before is kept. Any other earlier
+// tick means a quick-load of the state that this run had there, and the ticks since then are replaced.
+// A later tick means that the loop jumped, as when it follows a song after a hitch. For any other
+// change of state, call [RecordLoad] first.
+//
+// Once a tick cannot be recorded, the replay ends before it, and this and every later call returns the
+// error.
 func (r *Recorder[I]) Record(tick gameloop.Tick, in *I) error {
 	if r == nil {
 		return nil

@@ -62,10 +62,12 @@ func Custom[T, S any](save func(from *T, into *S), restore func(into *T, from *S
 	}})
 }
 
-// Include adds roots beside the world: pointers to variables of a package, or to those that a closure has captured.
+// Include adds state that the world does not point to. Pass it pointers to package variables, or to
+// the variables that a closure has captured.
 //
-// It also lets a state leave the process. That can refer only to images, functions, package variables and types in
-// interfaces that the world had when Auto was called. Include those that come later, and a sample of each such type.
+// It also helps a state to leave the process, as for a replay or a spectator. Such a state can refer
+// only to the images, functions, package variables and dynamic types that the world had when [Auto]
+// was called. If the game uses others later, pass them to Include, with a sample value for each type.
 func Include(roots ...any) Option { return IncludeEach(slices.Values(slices.Clone(roots))) }
 
 // IncludeEach is Include for roots that come and go, such as the components that an ECS keeps behind
