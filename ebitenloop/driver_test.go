@@ -127,3 +127,15 @@ func TestAReplayOfAGamesOwnStructOfButtonsOpens(t *testing.T) {
 	got := fmt.Sprint(in.Keys.HeldTicks(ebiten.KeyA), in.Keys.Pressed(ebiten.KeyA), in.Keys.Pressed(ebiten.KeyB), in.Pads.Flags[0])
 	equal(t, "tick 2", got, "3 false true 0")
 }
+
+func TestATickKnowsWhetherAPadIsStandard(t *testing.T) {
+	l := &listener{
+		menu: func(*FrameInput) string { return "" },
+		tick: func(in *Input) string { return when(in.Pad(0).Standard(), "0") + when(in.Pad(1).Standard(), "1") },
+	}
+	equal(t, "the standard pads", listen(t, l, func(d *Driver) {
+		d.ConnectPad(0)
+		d.ConnectPad(1)
+		d.next.analogs = append(d.next.analogs, analog{analogID{1, rawLayout, 0}, 1})
+	}), "[0 0]")
+}

@@ -2,6 +2,7 @@ package ebitenloop_test
 
 import (
 	"context"
+	"fmt"
 	"image/color"
 	"log"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/gameloop-go/gameloop"
 	"github.com/gameloop-go/gameloop/ebitenloop"
+	"github.com/gameloop-go/gameloop/looptest"
 )
 
 type game struct {
@@ -39,6 +41,23 @@ func ExampleRun() {
 	if err := ebitenloop.Run(context.Background(), loop, &game{speed: 50}, ebitenloop.Config{}); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func ExampleAuto() {
+	g := &game{speed: 50}
+	simulation, err := ebitenloop.Auto(g)
+	if err != nil {
+		log.Fatal(err)
+	}
+	tapSpace := func(tick gameloop.Tick) (in ebitenloop.Input) {
+		if tick.Index%30 == 0 {
+			in.Keys.Change(ebiten.KeySpace, true)
+		}
+		in.Keys.Hold(ebiten.KeyRight)
+		return in
+	}
+	fmt.Println(looptest.CheckDeterminism(simulation, gameloop.Hz(60), 1000, tapSpace))
+	// Output: <nil>
 }
 
 type plainGame struct{}

@@ -32,6 +32,10 @@ func (p Pad) Released(b ebiten.StandardGamepadButton) bool {
 	return p.in.Gamepads.Released(p.button(b))
 }
 
+// Standard reports whether the pad is connected and has the standard layout. If it has not, use
+// [Pad.RawAxis] and [Input].RawGamepads.
+func (p Pad) Standard() bool { return p.in.Connected.Down(p.id) && p.analog(rawLayout, 0) == 0 }
+
 // Value returns how far a button, such as a trigger, is pressed, from 0 to 1.
 func (p Pad) Value(b ebiten.StandardGamepadButton) float64 { return p.analog(buttonValue, int(b)) }
 
@@ -68,4 +72,5 @@ const (
 	standardAxis analogKind = iota
 	rawAxis
 	buttonValue
+	rawLayout // is 1 for a pad with no standard layout
 )

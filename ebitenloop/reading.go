@@ -58,6 +58,7 @@ func (r *reading) readPad(pad ebiten.GamepadID) {
 	note := func(kind analogKind, index int, value float64) {
 		r.analogs = appendIf(value != 0, r.analogs, analog{analogID{pad, kind, index}, value})
 	}
+	note(rawLayout, 0, float64(oneIf(!ebiten.IsStandardGamepadLayoutAvailable(pad))))
 	for button := range ebiten.StandardGamepadButtonMax + 1 {
 		r.padButtons = appendIf(ebiten.IsStandardGamepadButtonPressed(pad, button), r.padButtons, PadButton[ebiten.StandardGamepadButton]{pad, button})
 		note(buttonValue, int(button), ebiten.StandardGamepadButtonValue(pad, button))

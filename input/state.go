@@ -60,7 +60,7 @@ func (s *State[B]) has(button B, flag uint8) bool {
 
 // Down reports whether the button is held at the end of the tick, or was tapped in it. So no tap
 // is too quick to be seen, as with ebiten.IsKeyPressed.
-func (s State[B]) Down(button B) bool { return s.has(button, downFlag) }
+func (s State[B]) Down(button B) bool { return s.has(button, downFlag|pressedFlag) }
 
 // Pressed reports whether the button went down in the tick.
 func (s State[B]) Pressed(button B) bool { return s.has(button, pressedFlag) }

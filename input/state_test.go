@@ -141,3 +141,11 @@ func TestAStateWithNoOrderStillHasChanges(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestAPressMadeByHandIsDown(t *testing.T) {
+	var state input.State[string]
+	state.Change("b", true)
+	if !state.Down("b") {
+		t.Error("it is not")
+	}
+}

@@ -265,6 +265,9 @@ func (p *Player[I]) Check(tick gameloop.Tick, checksum uint64) error {
 	if p.tape.undone || slices.ContainsFunc(p.tape.loads, func(l load) bool { return l.Kind != "" }) {
 		hint = "; if it had gone back to a state other than this run's, that needs RecordLoad"
 	}
+	if at == 0 {
+		hint = `; that is its first tick, so the game likely began in another state: check its seed, and tag its settings gameloop:"-"`
+	}
 	if p.header.calculatesDifferently() {
 		hint += "; " + arithmetic.Advice
 	}

@@ -166,6 +166,15 @@ func TestCheckNamesTheTickThatDiverges(t *testing.T) {
 	wantError(t, p.Check(gameloop.Tick{Index: 8}, 1), "at tick 8")
 }
 
+func TestADivergenceInTheFirstTickBlamesTheFirstState(t *testing.T) {
+	var file bytes.Buffer
+	recorder := must(NewRecorder[int](&file, Header{}))
+	check(t, recorder.Record(gameloop.Hz(60).Tick(0), new(0)))
+	recorder.RecordChecksum(0)
+	check(t, recorder.Close())
+	wantError(t, must(NewPlayer[int](&file)).Check(gameloop.Tick{}, 1), "began in another state")
+}
+
 func TestAnHourOfKeysIsUnderAMegabyte(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes a few seconds")

@@ -68,8 +68,8 @@ func run() error {
 				}
 			}
 			angle.Set(tick, angle.Current+float64(float64(1-turns%2*2)*2*tick.Delta.Seconds()))
-			window.SetTitle(fmt.Sprintf("glfw: %d turns, tick %d", turns, tick.Index))
 		}
+		window.SetTitle(fmt.Sprintf("glfw: %d turns, tick %d", turns, loop.NextTick()))
 		draw(math.Sincos(angle.At(frame)))
 		loop.BeginWait() // The rest of the frame is waiting, not drawing.
 		window.SwapBuffers()
