@@ -202,14 +202,14 @@ func (s *Scheduler) Run(ctx context.Context) error {
 	}
 	s.started, s.progress = true, s.clock.Now()
 	s.crew.start(ctx)
-	s.watchdog.start(func() { s.check(ctx) })
+	s.watchdog.start()
 	s.crew.workers = make([]*worker, s.config.Workers)
 	for place := range s.crew.workers {
 		s.startWorker(ctx, s.crew.hire(place))
 	}
 	s.mu.Unlock()
 
-	<-ctx.Done()
+	s.watch(ctx)
 	s.shutDown()
 	return nil
 }

@@ -34,8 +34,8 @@ type absence struct {
 	tag   stack.Tag
 }
 
-func (w *watchdog) start(check func()) {
-	w.timer, w.armed, w.reportAt = time.AfterFunc(checkEvery, check), true, gone
+func (w *watchdog) start() {
+	w.timer, w.armed, w.reportAt = time.NewTimer(checkEvery), true, gone
 }
 
 func (w *watchdog) arm() {
@@ -50,12 +50,22 @@ func (w *watchdog) leave(r *Room, a absence) {
 	w.arm()
 }
 
+// watch makes the checks until ctx ends. It runs on Run's goroutine, so that the workers that it
+// starts inherit the caller's profiler labels.
+func (s *Scheduler) watch(ctx context.Context) {
+	for {
+		select {
+		case <-s.watchdog.timer.C:
+			s.check(ctx)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
 func (s *Scheduler) check(ctx context.Context) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if ctx.Err() != nil {
-		return
-	}
 	now := s.clock.Now()
 	s.watchdog.armed = false
 

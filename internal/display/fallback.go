@@ -44,7 +44,8 @@ func (f *fallback) watch(call *Call, busy, hint time.Duration, lastRhythm float6
 	late := exact.SubClamped(call.Now, call.Due)
 	fastDisplay := hint >= time.Millisecond && hint <= 2*time.Millisecond
 	// A host that sleeps until Due is keeping our cap, not the display's pace.
-	blocked := (busy >= blockingTime || fastDisplay && busy >= hint*9/10) && (call.ByNext || late < 0 || late > call.Window)
+	keepsOurCap := !call.ByNext && !call.Delayed && late >= 0 && late <= call.Window
+	blocked := (busy >= blockingTime || fastDisplay && busy >= hint*9/10) && !keepsOurCap
 	f.streak++
 	switch {
 	case blocked != f.on():

@@ -33,11 +33,11 @@ type Frame struct {
 	Interval time.Duration // between the host's last two returns
 	Worked   time.Duration
 	Spare    time.Duration // from the end of its work to the refresh that it was meant for
+	Early    time.Duration // of the host's return, before that refresh
 	Late     time.Duration // of the next frame's start
 
 	Presented bool // it said when its work ended
 	Missed    bool // its refresh
-	Early     bool // the host came back well before that refresh
 	Blind     bool // the host's return from its swap was not seen
 	Delayed   bool // the next frame was
 }
@@ -50,6 +50,7 @@ const (
 	NoRhythm     Doubt = "no steady refresh has been found"
 	NoBeginWait  Doubt = "the game does not call BeginWait before its swap"
 	HostKeepsCap Doubt = "the host keeps the cap, so its refreshes cannot be seen"
+	CapIsUneven  Doubt = "the frame cap is not a whole fraction of the refresh rate"
 	InputIsEarly Doubt = "the host reads input before the loop can wait"
 	Checking     Doubt = "it is checking the display with frames that have no delay"
 	NoRoom       Doubt = "the game and the host need the whole refresh"
@@ -62,11 +63,12 @@ type Estimator struct {
 
 	late    time.Duration // of the last frame's start
 	delayed bool
-	blind   int
+	blind   int  // frames in a row
+	hidden  bool // the last delay hid the return before it, as it does if the host sleeps by itself
 
 	trusted   time.Duration // the period, as frames with no delay showed it
 	slip      time.Duration // of the host's returns behind that
-	unchecked time.Duration // since a frame had no delay
+	unchecked time.Duration // since the return of a frame with no delay was seen
 	undelayed int           // frames in a row
 	settling  int           // frames that are still to be
 }
@@ -86,13 +88,15 @@ func (e *Estimator) Learn(f Frame) (lead time.Duration, doubt Doubt) {
 	}
 	e.late, e.delayed = 0, f.Delayed
 	if f.Delayed {
-		e.late = max(f.Late, 0)
+		e.late, e.hidden = max(f.Late, 0), f.Blind
 	}
 	e.blind++
 	if !f.Blind {
 		e.blind = 0
 	}
-	if e.blind >= mostBlind || e.settling > 0 || e.unchecked >= checkEvery && f.Delayed {
+	// A check needs a frame with no delay, and a sight of its return, which the next frame's delay may hide.
+	needsCheck := e.unchecked >= checkEvery && (f.Delayed || e.hidden)
+	if needsCheck || e.blind >= mostBlind || e.settling > 0 {
 		return 0, Checking
 	}
 	return e.work.expected() + e.margin.size, ""
@@ -102,12 +106,20 @@ func (e *Estimator) Learn(f Frame) (lead time.Duration, doubt Doubt) {
 // a delay makes a picture late without a refresh being missed in the swap, as with three buffers or variable refresh.
 func (e *Estimator) compare(f *Frame) (slipped bool) {
 	e.settling, e.undelayed = max(e.settling-1, 0), e.undelayed+1
-	if e.unchecked += f.Interval; e.delayed {
+	e.unchecked += f.Interval
+	if e.delayed {
 		e.undelayed = 0
-	} else {
+	} else if !f.Blind || e.undelayed > 1 { // Under a cap, the host may hide every return.
 		e.unchecked = 0
 	}
-	if e.trusted > 0 && (f.Period-e.trusted).Abs() > e.trusted/50 && e.settling == 0 || f.Early && e.undelayed == 1 {
+	tolerance := leastSlip + 4*f.Wobble
+	hasOtherPeriod := e.trusted > 0 && (f.Period-e.trusted).Abs() > e.trusted/50 && e.settling == 0
+	isCheck := e.undelayed == 1 || e.undelayed == 2
+	cameEarly := max(f.Early, f.Period-f.Interval) > min(tolerance, f.Period/8)
+	if isCheck && cameEarly {
+		e.margin.backOff(f.Period) // If the display is the same, the delay was holding the game back.
+	}
+	if hasOtherPeriod || isCheck && cameEarly {
 		e.settling = settlingFrames
 	}
 	if e.trusted == 0 || e.undelayed >= settlingFrames/2 && e.settling > 0 || e.undelayed >= shortestRest*3/4 {
@@ -118,5 +130,5 @@ func (e *Estimator) compare(f *Frame) (slipped bool) {
 	e.trusted += min(max(f.Period-e.trusted, -creep), creep)
 	refreshes := (f.Interval + e.trusted/2) / e.trusted
 	e.slip += f.Interval - refreshes*e.trusted - e.slip/slipMemory
-	return e.slip.Abs() > leastSlip+4*f.Wobble
+	return e.slip.Abs() > tolerance
 }

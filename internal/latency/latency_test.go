@@ -57,6 +57,8 @@ func TestWhatMakesTheMarginGrow(t *testing.T) {
 		"misses in a row":            {3, miss, leastMargin * 3 / 2, 2 * leastMargin},
 		"a miss by the game's work":  {3, func(f *Frame) { miss(f); f.Spare = 0 }, leastMargin, leastMargin},
 		"a host that falls behind":   {12, func(f *Frame) { f.Interval += ms / 10 }, 2 * leastMargin, period},
+		"misses with time to spare":  {3, func(f *Frame) { miss(f); f.Spare = 4 * ms }, 5 * ms, 6 * ms},
+		"a check that comes early":   {2, func(f *Frame) { f.Delayed, f.Early = false, ms }, leastMargin * 3 / 2, leastMargin * 3 / 2},
 		"a host that is once behind": {1, func(f *Frame) { f.Interval += ms / 2 }, leastMargin, leastMargin},
 	} {
 		h := settled()
@@ -75,7 +77,7 @@ func TestWhenThereIsNoDelay(t *testing.T) {
 		"no BeginWait":    {1, func(f *Frame) { f.Presented = false }, NoBeginWait},
 		"a hidden swap":   {mostBlind, func(f *Frame) { f.Blind = true }, Checking},
 		"another period":  {1, func(f *Frame) { f.Period /= 2 }, Checking},
-		"an early return": {2, func(f *Frame) { f.Early, f.Delayed = true, false }, Checking},
+		"an early return": {2, func(f *Frame) { f.Early, f.Delayed = ms, false }, Checking},
 	} {
 		h := settled()
 		if h.run(c.frames, c.change); h.lead != 0 || h.doubt != c.want {

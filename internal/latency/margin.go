@@ -44,16 +44,31 @@ func (m *margin) shrink(period time.Duration) {
 	}
 }
 
+// above returns the next margin to try, after one that was too small.
+func above(tooSmall, period time.Duration) time.Duration {
+	return min(tooSmall*5/4+leastMargin/4, period)
+}
+
+// backOff takes a sign of harm that was not a miss.
+func (m *margin) backOff(period time.Duration) {
+	m.size, m.rest = above(m.size, period), max(m.rest, shortestRest)
+	m.resting = m.rest
+}
+
 // miss takes a frame that was late although it had so much time to spare.
 func (m *margin) miss(spare, period time.Duration) {
 	if spare < m.size*7/8 && m.sinceMiss > loneMiss || spare < m.size/2 {
 		return // Its own work was to blame.
 	}
-	if m.misses++; m.sinceMiss > loneMiss {
+	m.misses++
+	if m.sinceMiss > loneMiss {
 		m.misses = 1
 	}
 	m.sinceMiss = 0
-	grown, isTrying := min(m.size*5/4+leastMargin/4, period), m.resting == 0 && m.size > leastMargin
+	grown, isTrying := above(m.size, period), m.resting == 0 && m.size > leastMargin
+	if m.misses >= missesToBlame {
+		grown = above(max(m.size, spare), period) // The room left for long frames was not enough either.
+	}
 	switch {
 	case m.needed > grown*9/8:
 		m.size, m.needed, m.rest = m.needed, 0, shortestRest

@@ -9,8 +9,13 @@ import (
 	"github.com/gameloop-go/gameloop/internal/smooth"
 )
 
-// slowestDisplay is 23.9 Hz. A slower rhythm is the game's doing.
-const slowestDisplay = 42 * float64(time.Millisecond)
+const (
+	// slowestDisplay is 23.9 Hz. A slower rhythm is the game's doing.
+	slowestDisplay = 42 * float64(time.Millisecond)
+
+	// A shorter delay gains nothing that can be felt, and cannot be told from a late return.
+	shortestDelay = 600 * time.Microsecond
+)
 
 var noRhythm smooth.Refresh
 
@@ -149,18 +154,23 @@ func (v *VSync) aim(s *schedule, worked time.Duration, presented bool) {
 	lead, doubt := v.latency.Learn(latency.Frame{
 		Period: period, Worked: worked, Spare: view.Aimed - call.LastFrame - worked, Late: call.Now - call.Due,
 		Presented: presented, Delayed: v.delay > 0, Missed: view.Missed > 0, Blind: view.Blind,
-		Interval: view.Interval, Wobble: view.Wobble, Early: call.Now-view.Waited < view.Aimed-period/5,
+		Interval: view.Interval, Wobble: view.Wobble, Early: view.Aimed - (call.Now - view.Waited),
 	})
-	if !call.ByNext && s.capped() {
+	switch {
+	case s.capped() && !call.ByNext:
 		doubt = latency.HostKeepsCap
+	case !v.run.Locked:
+		doubt = latency.CapIsUneven
 	}
-	if v.doubt = doubt; doubt != "" {
+	v.doubt = doubt
+	if doubt != "" {
 		return
 	}
 	refreshAfter := func(t time.Duration) time.Duration { return view.Seen + (max(t-view.Seen, 0)/period+1)*period }
 	shown := refreshAfter(call.Now)
-	next := refreshAfter(max(shown, v.undelayedDue(s)+min(period/4, onTimeWindow)))
-	if start := next - lead; start > shown {
+	undelayed := v.undelayedDue(s)
+	next := refreshAfter(max(shown, undelayed+min(period/4, onTimeWindow)))
+	if start := next - lead; start > max(shown, undelayed)+shortestDelay {
 		v.delayTo = start - call.Now
 	} else {
 		v.doubt = latency.NoRoom

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -108,7 +109,7 @@ func (c *Capture) readBareColumn(first [][]byte, rest *table.Lines) error {
 		}
 	}
 	if count := blanks.between(len(stream.Lengths)); count > 0 {
-		c.warn("%d cells between frame times are empty, the first at line %d; they were skipped", count, blanks.firstLine)
+		stream.warn(math.Inf(1), "empty cells between frame times: %d; the first is at line %d", count, blanks.firstLine)
 	}
 	if len(stream.Lengths) > 0 && slices.Max(stream.Lengths) < 0.5 {
 		c.warn("every value is under 0.5; they were read as milliseconds, but may be seconds")

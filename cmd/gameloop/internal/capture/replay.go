@@ -3,6 +3,9 @@ package capture
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/gameloop-go/gameloop/replay"
 )
@@ -16,5 +19,9 @@ func describeReplay(r io.Reader) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", what, err)
 	}
-	return fmt.Errorf("%s: %d ticks at %v, from %.32q, with the metadata %.64q", what, ticks, header.Rate, header.Arch, header.Game)
+	var metadata strings.Builder
+	for _, key := range slices.Sorted(maps.Keys(header.Game)) {
+		fmt.Fprintf(&metadata, ", %.64q is %.64q", key, header.Game[key])
+	}
+	return fmt.Errorf("%s: %d ticks at %v, from %.32q%s", what, ticks, header.Rate, header.Arch, &metadata)
 }
