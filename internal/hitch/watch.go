@@ -13,7 +13,7 @@ import (
 const mostSamples = 18
 
 // A Watch samples the frames of one loop. Until one overruns, it costs a timer that is
-// put off in every frame.
+// put off in every frame, and the waking of a thread.
 type Watch struct {
 	loop *gameloop.Loop
 
@@ -45,6 +45,9 @@ func (w *Watch) Turn(finished gameloop.Timing) (found Findings, hitched bool) {
 	if stack.Supported {
 		w.root.Capture()
 		w.timer.Reset(w.usual.patience())
+		// Putting a timer off wakes no idle thread to watch it, so it would fire only when the driver is
+		// next preempted: up to 20 ms late, or in assembly never. Starting a goroutine does wake one.
+		go func() {}()
 	}
 	return found, hitched
 }

@@ -8,27 +8,14 @@ package latency
 
 import "time"
 
-const (
-	// mostBlind is how many frames in a row may hide the display before one is not delayed, to find it again.
-	mostBlind = 32
-
-	// One frame in this time is not delayed, which shows a display that has become faster.
-	checkEvery = 3 * time.Second
-
-	// After a sign of another display, so many frames are not delayed.
-	settlingFrames = 40
-
-	// The slip forgets one part in so many each frame, and may be this much more than the host's usual wobble.
-	slipMemory = 32
-	leastSlip  = 600 * time.Microsecond
-
-	// While frames are delayed, the trusted period may follow the display's by one part in so many each frame.
-	slowestCreep = 300_000
-)
+// Returns that stray by more than one part in so many of the period may be the beat of a
+// delayed game against a faster display, such as 75 frames a second on 90 Hz.
+const mostWobble = 10
 
 // A Frame is what is known of a frame once the next has begun.
 type Frame struct {
 	Period   time.Duration // of the display
+	Unsure   time.Duration // how far that may be off
 	Wobble   time.Duration // of the host's returns about its refreshes
 	Interval time.Duration // between the host's last two returns
 	Worked   time.Duration
@@ -41,6 +28,9 @@ type Frame struct {
 	Blind     bool // the host's return from its swap was not seen
 	Delayed   bool // the next frame was
 }
+
+// tolerance is how far from its time a return may be, and mean nothing.
+func (f *Frame) tolerance() time.Duration { return 600*time.Microsecond + 4*f.Wobble }
 
 // A Doubt says why the next frame is not delayed.
 type Doubt string
@@ -60,17 +50,11 @@ const (
 type Estimator struct {
 	work   work
 	margin margin
+	checks checks
+	slip   slip
 
 	late    time.Duration // of the last frame's start
-	delayed bool
-	blind   int  // frames in a row
-	hidden  bool // the last delay hid the return before it, as it does if the host sleeps by itself
-
-	trusted   time.Duration // the period, as frames with no delay showed it
-	slip      time.Duration // of the host's returns behind that
-	unchecked time.Duration // since the return of a frame with no delay was seen
-	undelayed int           // frames in a row
-	settling  int           // frames that are still to be
+	delayed bool          // the last frame was
 }
 
 // Learn takes a frame, and returns how long before its refresh the one after next should begin, or why it has no delay.
@@ -79,56 +63,30 @@ func (e *Estimator) Learn(f Frame) (lead time.Duration, doubt Doubt) {
 	if !f.Presented {
 		return 0, NoBeginWait // Its work may have gone on for any time.
 	}
-	slipped := e.compare(&f)
-	if e.settling == 0 {
+	e.checks.add(&f, e.delayed)
+	if e.slip.isOfAnotherDisplay(&f) {
+		e.checks.settle()
+	}
+	slipped := e.slip.add(&f, e.delayed, e.checks.showPeriod())
+
+	if e.checks.settling == 0 && !e.slip.suspected() {
 		e.margin.shrink(f.Period)
 	}
-	if e.delayed && (f.Missed || slipped) {
+	if slipped {
+		e.margin.slip(f.Period)
+	} else if e.delayed && f.Missed {
 		e.margin.miss(f.Spare, f.Period)
 	}
+
 	e.late, e.delayed = 0, f.Delayed
 	if f.Delayed {
-		e.late, e.hidden = max(f.Late, 0), f.Blind
+		e.late = max(f.Late, 0)
 	}
-	e.blind++
-	if !f.Blind {
-		e.blind = 0
-	}
-	// A check needs a frame with no delay, and a sight of its return, which the next frame's delay may hide.
-	needsCheck := e.unchecked >= checkEvery && (f.Delayed || e.hidden)
-	if needsCheck || e.blind >= mostBlind || e.settling > 0 {
+	switch {
+	case f.Wobble > f.Period/mostWobble:
+		return 0, NoRhythm
+	case e.checks.due(f.Delayed), e.slip.suspected() && e.checks.hidden:
 		return 0, Checking
 	}
 	return e.work.expected() + e.margin.size, ""
-}
-
-// compare sets a frame against the trusted period, and reports whether the host is falling behind that. It does where
-// a delay makes a picture late without a refresh being missed in the swap, as with three buffers or variable refresh.
-func (e *Estimator) compare(f *Frame) (slipped bool) {
-	e.settling, e.undelayed = max(e.settling-1, 0), e.undelayed+1
-	e.unchecked += f.Interval
-	if e.delayed {
-		e.undelayed = 0
-	} else if !f.Blind || e.undelayed > 1 { // Under a cap, the host may hide every return.
-		e.unchecked = 0
-	}
-	tolerance := leastSlip + 4*f.Wobble
-	hasOtherPeriod := e.trusted > 0 && (f.Period-e.trusted).Abs() > e.trusted/50 && e.settling == 0
-	isCheck := e.undelayed == 1 || e.undelayed == 2
-	cameEarly := max(f.Early, f.Period-f.Interval) > min(tolerance, f.Period/8)
-	if isCheck && cameEarly {
-		e.margin.backOff(f.Period) // If the display is the same, the delay was holding the game back.
-	}
-	if hasOtherPeriod || isCheck && cameEarly {
-		e.settling = settlingFrames
-	}
-	if e.trusted == 0 || e.undelayed >= settlingFrames/2 && e.settling > 0 || e.undelayed >= shortestRest*3/4 {
-		e.trusted, e.slip = f.Period, 0
-		return false
-	}
-	creep := e.trusted / slowestCreep
-	e.trusted += min(max(f.Period-e.trusted, -creep), creep)
-	refreshes := (f.Interval + e.trusted/2) / e.trusted
-	e.slip += f.Interval - refreshes*e.trusted - e.slip/slipMemory
-	return e.slip.Abs() > tolerance
 }

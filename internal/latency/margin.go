@@ -49,10 +49,10 @@ func above(tooSmall, period time.Duration) time.Duration {
 	return min(tooSmall*5/4+leastMargin/4, period)
 }
 
-// backOff takes a sign of harm that was not a miss.
-func (m *margin) backOff(period time.Duration) {
-	m.size, m.rest = above(m.size, period), max(m.rest, shortestRest)
-	m.resting = m.rest
+// slip takes a host that has fallen behind its refreshes. Unlike one miss, that is seldom another's doing.
+func (m *margin) slip(period time.Duration) {
+	m.misses, m.sinceMiss = missesToBlame, 0
+	m.miss(m.size, period)
 }
 
 // miss takes a frame that was late although it had so much time to spare.

@@ -152,7 +152,7 @@ func (v *VSync) aim(s *schedule, worked time.Duration, presented bool) {
 	}
 	call, view, period := &v.call, &v.view, time.Duration(v.refresh.Period)
 	lead, doubt := v.latency.Learn(latency.Frame{
-		Period: period, Worked: worked, Spare: view.Aimed - call.LastFrame - worked, Late: call.Now - call.Due,
+		Period: period, Unsure: time.Duration(v.refresh.Doubt), Worked: worked, Spare: view.Aimed - call.LastFrame - worked, Late: call.Now - call.Due,
 		Presented: presented, Delayed: v.delay > 0, Missed: view.Missed > 0, Blind: view.Blind,
 		Interval: view.Interval, Wobble: view.Wobble, Early: view.Aimed - (call.Now - view.Waited),
 	})

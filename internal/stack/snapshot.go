@@ -82,13 +82,13 @@ func Take(urgent bool) (*Snapshot, error) {
 	return s, nil
 }
 
-// slowStops counts the times that the world took over 8 ms to stop.
+// slowStops counts the times that the world took over 1 ms to stop. It usually takes microseconds.
 func slowStops() (count uint64) {
 	pauses := []metrics.Sample{{Name: "/sched/pauses/stopping/other:seconds"}}
 	metrics.Read(pauses)
 	histogram := pauses[0].Value.Float64Histogram()
 	for i, n := range histogram.Counts {
-		if histogram.Buckets[i] >= 0.008 {
+		if histogram.Buckets[i] >= 0.001 {
 			count += n
 		}
 	}
