@@ -17,7 +17,7 @@ type Sample struct {
 // Findings are what was learned of one frame.
 type Findings struct {
 	Samples []Sample
-	LeftOut int // for their cost, or as the driver could not be told from another goroutine
+	LeftOut int // for their cost, for being too late, or as the driver could not be told from another goroutine
 }
 
 // Culprit returns the longest sample in the function that the samples spent longest in.

@@ -12,8 +12,11 @@ import (
 // Each sample comes half as late again as the last, so this many reach through ten seconds.
 const mostSamples = 18
 
+// A timer that is this late has waited for the driver to be preempted.
+const lateTimer = 2 * time.Millisecond
+
 // A Watch samples the frames of one loop. Until one overruns, it costs a timer that is
-// put off in every frame, and the waking of a thread.
+// put off in every frame.
 type Watch struct {
 	loop *gameloop.Loop
 
@@ -24,6 +27,8 @@ type Watch struct {
 	index    int64 // of the frame that is watched, or -1
 	began    time.Time
 	covered  time.Duration // by its samples
+	due      time.Duration // is the next, from began
+	wasLate  bool          // the last sample
 	findings Findings
 }
 
@@ -40,16 +45,27 @@ func NewWatch(loop *gameloop.Loop) *Watch {
 func (w *Watch) Turn(finished gameloop.Timing) (found Findings, hitched bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.wasLate {
+		w.doubtLastSample(finished.TickTime + finished.DrawTime)
+	}
 	found, hitched = w.findings, w.usual.add(finished)
 	w.index, w.began, w.covered, w.findings = finished.Index+1, time.Now(), 0, Findings{}
+	w.due, w.wasLate = w.usual.patience(), false
 	if stack.Supported {
 		w.root.Capture()
-		w.timer.Reset(w.usual.patience())
-		// Putting a timer off wakes no idle thread to watch it, so it would fire only when the driver is
-		// next preempted: up to 20 ms late, or in assembly never. Starting a goroutine does wake one.
-		go func() {}()
+		w.timer.Reset(w.due)
 	}
 	return found, hitched
+}
+
+// doubtLastSample deals with a sample that came late, in a frame that worked for so long. No idle thread watches a timer
+// that is put off in every frame, so it may fire only when the driver is preempted, which in assembly is at its end.
+// If no more than the usual work followed, the sample may be of that work, and is left out.
+func (w *Watch) doubtLastSample(work time.Duration) {
+	w.usual.alert = alertFrames // A timer that fires in every frame is on time.
+	if f := &w.findings; work-w.covered < w.usual.work*5/4 {
+		f.Samples, f.LeftOut = f.Samples[:len(f.Samples)-1], f.LeftOut+1
+	}
 }
 
 // Stop returns what was found in the frame under way, and watches no further until Turn.
@@ -58,6 +74,7 @@ func (w *Watch) Stop() (found Findings) {
 	defer w.mu.Unlock()
 	w.timer.Stop()
 	found, w.findings, w.index = w.findings, Findings{}, -1
+	w.wasLate = false
 	return found
 }
 
@@ -96,8 +113,11 @@ func (w *Watch) sample() {
 	if f := &w.findings; ok {
 		f.Samples = append(f.Samples, Sample{Length: elapsed - w.covered, Tick: before.FirstTick + max(before.Ticks-1, 0), Stack: found})
 		f.LeftOut, w.covered = f.LeftOut-1, elapsed
+		w.wasLate = elapsed-w.due > lateTimer
 	}
 	if len(w.findings.Samples)+w.findings.LeftOut < mostSamples {
-		w.timer.Reset(max(elapsed/2, soonestSample))
+		wait := max(elapsed/2, soonestSample)
+		w.due = time.Since(w.began) + wait
+		w.timer.Reset(wait)
 	}
 }

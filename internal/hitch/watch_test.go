@@ -146,3 +146,17 @@ func TestUsualFramesAreNoHitchesAndAreNotSampled(t *testing.T) {
 		}
 	}
 }
+
+func TestALateSampleAtTheEndOfAFrameIsLeftOut(t *testing.T) {
+	for work, want := range map[time.Duration]int{33 * ms: 0, 40 * ms: 1} {
+		w := &Watch{
+			timer: time.NewTimer(time.Hour), usual: usual{length: time.Second / 60, work: 3 * ms},
+			covered: 30 * ms, wasLate: true, findings: Findings{Samples: make([]Sample, 1)},
+		}
+		found, _ := w.Turn(gameloop.Timing{DrawTime: work, RealDelta: work})
+		w.Stop()
+		if len(found.Samples) != want || found.LeftOut != 1-want || w.due > time.Second/60 {
+			t.Errorf("after %v of work it found %+v, and next looks after %v", work, found, w.due)
+		}
+	}
+}
