@@ -43,7 +43,11 @@ func (p *process) ticksOn(ticks int) seen.Seen {
 func openProbe(tb testing.TB, flags ...string) *window {
 	tb.Helper()
 	w := newDesktop(tb).open("^probe$", append([]string{build(tb, "probe")}, flags...)...)
-	w.ticksOn(5)
+	if slices.Contains(flags, "-on-demand") {
+		w.sees("a picture", func(s seen.Seen) bool { return s.Draws > 0 })
+	} else {
+		w.ticksOn(5)
+	}
 	return w
 }
 
@@ -162,7 +166,9 @@ func TestEbitengineInTheBrowser(t *testing.T) {
 // that answers them, at 30 FPS without vsync. With a single thread the wait cannot
 // come before Ebitengine reads its input.
 func BenchmarkInputToScreen(b *testing.B) {
-	for _, flags := range []string{"-mode plain", "-mode wrap", "-mode run", "-mode run -single-thread"} {
+	for _, flags := range []string{
+		"-mode plain", "-mode wrap", "-mode run", "-mode run -single-thread", "-mode wrap -on-demand", "-mode run -on-demand",
+	} {
 		b.Run(flags, func(b *testing.B) {
 			w := openProbe(b, append(strings.Fields(flags), "-fps", "30")...)
 			server, err := xgb.NewConnDisplay(strings.TrimPrefix(w.desktop.display, "DISPLAY="))
@@ -178,7 +184,7 @@ func BenchmarkInputToScreen(b *testing.B) {
 			}
 			var delays []time.Duration
 			for b.Loop() {
-				time.Sleep(70*time.Millisecond + rand.N(34*time.Millisecond))
+				time.Sleep(300*time.Millisecond + rand.N(34*time.Millisecond))
 				before, pressed := pixel(), time.Now()
 				tap()
 				for pixel() == before {

@@ -26,6 +26,7 @@ var (
 	vsync      = flag.Bool("vsync", false, "wait for the display")
 	overlay    = flag.Bool("overlay", false, "show the overlay, which F3 toggles")
 	lowLatency = flag.Bool("low-latency", false, "start frames late")
+	onDemand   = flag.Bool("on-demand", false, "run frames only for input")
 	query      = flag.Bool("query", false, "under wrap, ask about the window in DrawFinalScreen")
 	runnable   = flag.Bool("runnable", true, "run while unfocused")
 )
@@ -87,6 +88,9 @@ func (g *plainGame) Update() error {
 	g.tick(inpututil.IsKeyJustPressed(ebiten.KeySpace), inpututil.IsKeyJustPressed(ebiten.KeyArrowUp),
 		inpututil.KeyPressDuration(ebiten.KeyArrowUp), ebiten.AppendInputChars(nil))
 	g.TPS = ebiten.TPS()
+	if inpututil.IsKeyJustReleased(ebiten.KeySpace) {
+		g.Releases++
+	}
 	return nil
 }
 
@@ -185,12 +189,13 @@ func run(config ebitenloop.Config) error {
 		}
 		game.loop = wrapper.WithOverlay(config.Overlay).Loop()
 		game.loop.SetLowLatency(*lowLatency)
+		game.loop.SetOnDemand(*onDemand)
 		if err := game.loop.SetFrameRate(frameRate); err != nil {
 			return err
 		}
 		return ebiten.RunGameWithOptions(wrapper, config.Ebitengine)
 	}
-	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(*tps), FrameRate: frameRate, LowLatency: *lowLatency})
+	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(*tps), FrameRate: frameRate, LowLatency: *lowLatency, OnDemand: *onDemand})
 	if err != nil {
 		return err
 	}

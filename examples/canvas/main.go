@@ -1,7 +1,8 @@
 //go:build js
 
 // A canvas page on gameloop. Space turns the square round. With ?hidden=tick in
-// the address it ticks on while the page is hidden, as a networked game must.
+// the address it ticks on while the page is hidden, as a networked game must. With
+// ?on-demand it runs frames only for input.
 // examples/README.md says how to build and serve it.
 package main
 
@@ -23,8 +24,11 @@ func main() {
 		log.Fatal(err)
 	}
 	var config browser.Config
-	if js.Global().Get("location").Get("search").String() == "?hidden=tick" {
+	switch js.Global().Get("location").Get("search").String() {
+	case "?hidden=tick":
 		config.Hidden = gameloop.BackgroundTick
+	case "?on-demand":
+		loop.SetOnDemand(true)
 	}
 	document := js.Global().Get("document")
 	canvas := document.Call("querySelector", "canvas").Call("getContext", "2d")

@@ -11,6 +11,7 @@ type Seen struct {
 	Ticks, Draws int
 	Seconds      float64 // since the first tick
 	Taps, Held   int
+	Releases     int // of Space, outside Run
 	Text         string
 	TPS          int // Ebitengine's
 
