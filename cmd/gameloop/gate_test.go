@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -236,6 +237,18 @@ func TestEveryOutputNamesTheFunction(t *testing.T) {
 	}
 	if _, text, _ := gameloopCommand(t, strings.ReplaceAll(recording, ",on,", ",unsupported,"), "report -"); !strings.Contains(text, "cannot be sampled") {
 		t.Errorf("got\n%s", text)
+	}
+}
+
+func TestAHitchWithNoStackSaysWhy(t *testing.T) {
+	recording := string(must(os.ReadFile("testdata/recording-v3.csv")))
+	recording = regexp.MustCompile(`"\[\{""ns.*\}\]"`).ReplaceAllString(recording, `"[{""ns"":20000000,""state"":""in assembly""}]"`)
+	t.Chdir(t.TempDir())
+	_, text, _ := gameloopCommand(t, recording, "report - --html page")
+	for _, output := range []string{text, string(must(os.ReadFile("page")))} {
+		if !strings.Contains(output, "in assembly") {
+			t.Errorf("there is no reason in\n%.3000s", output)
+		}
 	}
 }
 

@@ -91,9 +91,17 @@ func (r *Report) SamplingNote() string {
 	case r.HitchSampling != recording.SamplingOn:
 		return "to name the function behind each hitch, call the recorder's SampleHitches"
 	case r.SamplesLeftOut > 0:
-		return fmt.Sprintf("%d samples were left out, to bound their cost or as they came too late, which they do in assembly such as a large copy", r.SamplesLeftOut)
+		return fmt.Sprintf("%d left out, to bound the cost, or for coming too late, as samples do in assembly such as a large copy", r.SamplesLeftOut)
 	}
 	return ""
+}
+
+// Unnamed says why a hitch that was sampled has no stack, or is empty.
+func (h Hitch) Unnamed() string {
+	if len(h.Stack) > 0 {
+		return ""
+	}
+	return h.State
 }
 
 // Where is the hitch's function and its line, or empty.

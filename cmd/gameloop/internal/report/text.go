@@ -100,6 +100,8 @@ func (r *Report) writeHitches(line func(label, format string, args ...any)) {
 		line("", "%s", strings.TrimRight(fmt.Sprintf("%8.2f ms at %8.3f s   %s   %s", h.Ms, h.Seconds, h.Blame(), h.When()), " "))
 		if where := h.Where(); where != "" {
 			line("", "%12sin %s", "", where)
+		} else if why := h.Unnamed(); why != "" {
+			line("", "%12s%s", "", why)
 		}
 	}
 	if note := r.SamplingNote(); note != "" {
