@@ -223,3 +223,13 @@ func TestLateShareCountsTicksThatNeverHadInput(t *testing.T) {
 		}
 	}
 }
+
+func TestAClientHasAMomentToFollowAChangeOfRate(t *testing.T) {
+	m := matchAt(60, nearLink)
+	m.Run(5 * time.Second)
+	must(0, m.server.SetTickRate(gameloop.Hz(30)))
+	m.Run(500 * ms)
+	if err := m.rule.(ours).Err(); err != nil {
+		t.Error(err)
+	}
+}
