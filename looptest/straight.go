@@ -25,7 +25,8 @@ func newSubject[I, S any](game gameloop.Simulation[I, S]) subject[I, S] {
 	if world := graph.WorldIn(game); world != nil {
 		return subject[I, S]{game: game, live: world}
 	}
-	return subject[I, S]{game: game, live: graph.NewWorld(reflect.ValueOf(&game), shape.Default(), graph.DefaultLimit, nil), byHand: true}
+	live := graph.NewWorld(reflect.ValueOf(&game), shape.Default(), graph.DefaultLimit, nil)
+	return subject[I, S]{game: game, live: live, byHand: true}
 }
 
 func (s *subject[I, S]) fingerprint() fingerprint {

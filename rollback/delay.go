@@ -3,6 +3,7 @@ package rollback
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -52,7 +53,7 @@ func (l *local[I]) add(q *queues[I], tick int64, inputs []I) error {
 	if lack < 0 && steady {
 		return nil
 	}
-	grows := lack > 0 && (steady || l.short >= mostTicksShort)
+	grows := lack > 0 && (steady || l.short >= mostTicksShort && l.canPredict(q))
 	for i, player := range l.players {
 		p := &q.players[player]
 		q.add(p, &l.taken[i])
@@ -65,6 +66,12 @@ func (l *local[I]) add(q *queues[I], tick int64, inputs []I) error {
 		}
 	}
 	return nil
+}
+
+// canPredict reports whether it is known what follows the inputs that were just taken. A tick that is added
+// becomes true input, so a wrong guess there would let go of a held button, and press it again.
+func (l *local[I]) canPredict(q *queues[I]) bool {
+	return q.presses == nil || !slices.ContainsFunc(l.taken, func(in slot[I]) bool { return q.presses.isUnsure(in.value) })
 }
 
 // idleUntil gives the local players no input up to a tick, as at the start.

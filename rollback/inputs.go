@@ -39,7 +39,7 @@ type Confirmed[I, S any] struct {
 }
 
 // Buttons is a compact set for the network: which of 64 buttons, numbered from 0, are down. It holds no
-// presses, which a prediction would repeat: they come from comparing a tick with the one before.
+// presses: those come from comparing a tick with the one before.
 // Its methods panic at any other number, such as a key's code.
 type Buttons uint64
 

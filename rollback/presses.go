@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/gameloop-go/gameloop/internal/codec"
 )
@@ -63,6 +64,12 @@ func (f *pressFinder[I]) learn(before, after I) {
 			field.stays = min(field.stays+1, mostEvidence)
 		}
 	}
+}
+
+// isUnsure reports whether an input has a field set that could as well be a press as stay set.
+func (f *pressFinder[I]) isUnsure(in I) bool {
+	f.after = in
+	return slices.ContainsFunc(f.fields, func(field inputField) bool { return field.stays == 0 && !field.after.IsZero() })
 }
 
 // withoutPresses returns an input with only the fields that are known to stay set.

@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"fmt"
 	"testing"
 	"time"
 )
@@ -61,5 +62,39 @@ func TestThePredictionFollowsAChangeInHowAFieldIsUsed(t *testing.T) {
 	}
 	if !predictionAfter(append(tapping, holding[:10]...)...) {
 		t.Error("after ten ticks of holding it does not repeat")
+	}
+}
+
+func TestAGrowingDelayNeverLetsGoOfAButtonThatIsFirstHeld(t *testing.T) {
+	type controls struct {
+		Stick int8
+		Fire  bool
+	}
+	for firstHeld := range int64(3 * mostTicksShort) {
+		q := must(newQueues[controls](1, nil, 0))
+		q.startAt(0)
+		l := local[controls]{players: []int{0}, taken: make([]slot[controls], 1), wanted: 4, starved: true}
+		p, presses := &q.players[0], 0
+		for tick := range int64(4 * mostTicksShort) {
+			from := p.known
+			must(0, l.add(&q, tick, []controls{{Stick: int8(tick%2 + 1), Fire: tick >= firstHeld}})) // It is never steady.
+			for added := from; added < p.known; added++ {
+				if p.at(added).value.Fire && !p.at(added-1).value.Fire {
+					presses++
+				}
+			}
+		}
+		want(t, fmt.Sprint("presses of a hold from tick ", firstHeld), presses, 1)
+		want(t, "the delay has grown", l.delay(&q, 4*mostTicksShort) > 0, true)
+	}
+}
+
+// BenchmarkDefaultPrediction learns from and predicts an input with as many fields as there can be.
+func BenchmarkDefaultPrediction(b *testing.B) {
+	f, in := newPressFinder[[mostInputBytes]uint8](), [mostInputBytes]uint8{1, 2, 3}
+	b.ReportAllocs()
+	for b.Loop() {
+		f.learn(in, in)
+		f.withoutPresses(in)
 	}
 }

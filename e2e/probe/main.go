@@ -195,7 +195,9 @@ func run(config ebitenloop.Config) error {
 		}
 		return ebiten.RunGameWithOptions(wrapper, config.Ebitengine)
 	}
-	loop, err := gameloop.New(gameloop.Config{TickRate: gameloop.Hz(*tps), FrameRate: frameRate, LowLatency: *lowLatency, OnDemand: *onDemand})
+	loop, err := gameloop.New(gameloop.Config{
+		TickRate: gameloop.Hz(*tps), FrameRate: frameRate, LowLatency: *lowLatency, OnDemand: *onDemand,
+	})
 	if err != nil {
 		return err
 	}

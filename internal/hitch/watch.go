@@ -27,8 +27,8 @@ type Watch struct {
 	index    int64 // of the frame that is watched, or -1
 	began    time.Time
 	covered  time.Duration // by its samples
-	due      time.Duration // is the next, from began
-	wasLate  bool          // the last sample
+	due      time.Duration // when the next sample is, after began
+	wasLate  bool          // whether the last sample came late
 	findings Findings
 }
 

@@ -96,6 +96,17 @@ func TestWhenThereIsNoDelay(t *testing.T) {
 	}
 }
 
+func TestMissesFarApartDoNotAddUp(t *testing.T) {
+	h := settled()
+	for range missesToBlame {
+		h.run(1, func(f *Frame) { f.Missed, f.Interval = true, 2*period })
+		h.run(loneMiss+1, nil)
+	}
+	if h.margin.size > leastMargin*9/8 {
+		t.Errorf("the margin is %v", h.margin.size)
+	}
+}
+
 func TestOneEarlyCheckCostsOneMore(t *testing.T) {
 	h := settled()
 	wasEarly := false

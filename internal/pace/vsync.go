@@ -152,9 +152,10 @@ func (v *VSync) aim(s *schedule, worked time.Duration, presented bool) {
 	}
 	call, view, period := &v.call, &v.view, time.Duration(v.refresh.Period)
 	lead, doubt := v.latency.Learn(latency.Frame{
-		Period: period, Unsure: time.Duration(v.refresh.Doubt), Worked: worked, Spare: view.Aimed - call.LastFrame - worked, Late: call.Now - call.Due,
+		Period: period, Unsure: time.Duration(v.refresh.Doubt), Wobble: view.Wobble, Interval: view.Interval,
+		Worked: worked, Spare: view.Aimed - call.LastFrame - worked,
+		Early: view.Aimed - (call.Now - view.Waited), Late: call.Now - call.Due,
 		Presented: presented, Delayed: v.delay > 0, Missed: view.Missed > 0, Blind: view.Blind,
-		Interval: view.Interval, Wobble: view.Wobble, Early: view.Aimed - (call.Now - view.Waited),
 	})
 	switch {
 	case s.capped() && !call.ByNext:

@@ -61,11 +61,18 @@ var known = []struct {
 	{oneOf(`sync\.WaitGroup\.Go`), Concurrency, "starts a goroutine, which runs in an order that differs from run to run", inOrder},
 	{oneOf(`os\.(Getenv|LookupEnv|Getpid|Hostname)|runtime\.(NumCPU|NumGoroutine)`), Input, "differs between machines", asInput},
 	{
-		oneOf(ebitengine + `(/inpututil\.\w+|\.(Is\w+|CursorPosition\w*|Wheel|\w*(Touch|InputChars)\w*|(Append|Standard)?Gamepad\w+))`),
+		oneOf(ebitengine+`/inpututil\.\w+`,
+			ebitengine+`\.(Is\w+|CursorPosition\w*|Wheel|\w*(Touch|InputChars)\w*|(Append|Standard)?Gamepad\w+)`),
 		Input, "reads the devices as they are now, also when an old tick is run again", asInput,
 	},
-	{oneOf(ebitengine + `\.(Window\w+|Monitor|ScreenSize\w*|DeviceScaleFactor|CursorMode|KeyName)`), Input, "differs between machines", asInput},
-	{oneOf(ebitengine + `/audio\.(Player\.(IsPlaying|Position|Current)|Context\.IsReady)`), Clock, "follows the sound card's clock", byTicks},
+	{
+		oneOf(ebitengine + `\.(Window\w+|Monitor|ScreenSize\w*|DeviceScaleFactor|CursorMode|KeyName)`),
+		Input, "differs between machines", asInput,
+	},
+	{
+		oneOf(ebitengine + `/audio\.(Player\.(IsPlaying|Position|Current)|Context\.IsReady)`),
+		Clock, "follows the sound card's clock", byTicks,
+	},
 	{oneOf(portableNames.String()), Math, differs, ""},
 	{oneOf(`math/rand(/v2)?\.Rand\.NormFloat64`), Math, differs, "use portable.NormFloat64"},
 	{oneOf(`math/rand(/v2)?\.(Rand\.ExpFloat64|Zipf\.Uint64)`), Math, differs, "derive it from Float64 with portable.Log or portable.Pow"},

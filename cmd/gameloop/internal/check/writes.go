@@ -171,7 +171,8 @@ func (s scope) noteWrite(target ast.Expr, through bool, condition string) {
 	s.Writes[s.function] = append(s.Writes[s.function], condition)
 	s.warn(target, hazard{
 		Kind: Global, Cause: fmt.Sprintf("this changes the package variable %s, which a rollback does not put back", owner.Name()),
-		Cure: "make it a field of the game's state, or pass it to snapshot.Include and add a //gameloop:ignore comment", IfWrites: []string{condition},
+		Cure:     "make it a field of the game's state, or pass it to snapshot.Include and add a //gameloop:ignore comment",
+		IfWrites: []string{condition},
 	})
 }
 

@@ -91,7 +91,8 @@ func (r *Report) SamplingNote() string {
 	case r.HitchSampling != recording.SamplingOn:
 		return "to name the function behind each hitch, call the recorder's SampleHitches"
 	case r.SamplesLeftOut > 0:
-		return fmt.Sprintf("%d left out, to bound the cost, or for coming too late, as samples do in assembly such as a large copy", r.SamplesLeftOut)
+		const why = "to bound the cost, or for coming too late, as samples do in assembly such as a large copy"
+		return fmt.Sprintf("%d left out, %s", r.SamplesLeftOut, why)
 	}
 	return ""
 }
